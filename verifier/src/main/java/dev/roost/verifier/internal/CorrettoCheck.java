@@ -1,0 +1,91 @@
+package dev.roost.verifier.internal;
+
+import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.security.InvalidKeyException;
+import java.security.NoSuchAlgorithmException;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.SignatureException;
+import java.util.EnumMap;
+import java.util.Map;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
+import org.bouncycastle.crypto.signers.StandardDSAEncoding;
+
+/** Verifies with the Amazon Corretto Crypto Provider, which is never installed: that would change the host's TLS. */
+final class CorrettoCheck extends SignatureCheck {
+    static final CorrettoCheck INSTANCE = new CorrettoCheck();
+
+    private static final boolean LOADED = AmazonCorrettoCryptoProvider.INSTANCE.getLoadingError() == null;
+    private static final AlgorithmIdentifier ED25519 = new AlgorithmIdentifier(new ASN1ObjectIdentifier("1.3.101.112"));
+    private static final ThreadLocal<Map<Curve, Signature>> ENGINES =
+            ThreadLocal.withInitial(() -> new EnumMap<>(Curve.class));
+
+    private CorrettoCheck() {}
+
+    static boolean supports(Curve curve) {
+        return LOADED && !curve.isWeak();
+    }
+
+    @Override
+    boolean verifiesEd25519(PublicPoint key, byte[] message, byte[] signature) {
+        return run(key, ED25519, message, signature);
+    }
+
+    @Override
+    boolean verifiesEcdsa(PublicPoint key, byte[] message, BigInteger r, BigInteger s) {
+        try {
+            byte[] der =
+                    StandardDSAEncoding.INSTANCE.encode(key.curve().parameters().getN(), r, s);
+            return run(
+                    key,
+                    new AlgorithmIdentifier(
+                            X9ObjectIdentifiers.id_ecPublicKey, key.curve().oid()),
+                    message,
+                    der);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static boolean run(PublicPoint key, AlgorithmIdentifier algorithm, byte[] message, byte[] signature) {
+        Signature engine = ENGINES.get().computeIfAbsent(key.curve(), CorrettoCheck::newEngine);
+        try {
+            byte[] encoded = new SubjectPublicKeyInfo(algorithm, key.raw()).getEncoded();
+            engine.initVerify(new EncodedKey(key.curve() == Curve.ED25519 ? "EdDSA" : "EC", encoded));
+            engine.update(message);
+            return engine.verify(signature);
+        } catch (InvalidKeyException | SignatureException e) {
+            return false;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Signature newEngine(Curve curve) {
+        String name = curve == Curve.ED25519 ? "Ed25519" : "SHA" + curve.hashBits() + "withECDSA";
+        try {
+            return Signature.getInstance(name, AmazonCorrettoCryptoProvider.INSTANCE);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("ACCP has loaded without " + name, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "ACCP";
+    }
+
+    /** ACCP reads such a key for one use and frees it at once, so no native memory is kept for each device. */
+    private record EncodedKey(String getAlgorithm, byte[] getEncoded) implements PublicKey {
+        @Override
+        public String getFormat() {
+            return "X.509";
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.roost.verifier.internal;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+
+/** The hash behind identities and fingerprints. */
+public final class Sha256 {
+    private Sha256() {}
+
+    /** The first 16 bytes of the hash of all the parts, joined. */
+    public static byte[] truncated(byte[]... parts) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            for (byte[] part : parts) {
+                digest.update(part);
+            }
+            return Arrays.copyOf(digest.digest(), 16);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java runtime has SHA-256", e);
+        }
+    }
+}
