@@ -19,7 +19,7 @@ public final class DeviceKey {
         }
         this.point = point;
         this.other = other.length == 0 ? NOTHING : other.clone();
-        identity = point.identity(other);
+        identity = point.identity(this.other);
     }
 
     /**

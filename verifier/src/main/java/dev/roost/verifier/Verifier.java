@@ -61,7 +61,7 @@ public final class Verifier {
 
     /** Judges a reading as its sensor sent it: the number may be shortened, and must lie within the window. */
     public Outcome verify(Topic topic, byte[] message, int contentFormat, Counter last) throws Refusal {
-        Envelope envelope = open(topic, message, contentFormat);
+        Envelope envelope = requireFit(topic, Envelope.parse(message, contentFormat));
         return judge(topic, envelope, window.expand(envelope.number(), last.sequence()), last);
     }
 
@@ -70,7 +70,7 @@ public final class Verifier {
      * a subscriber does not see every reading.
      */
     public Outcome verifyForwarded(Topic topic, byte[] message, int contentFormat, Counter last) throws Refusal {
-        Envelope envelope = open(topic, message, contentFormat);
+        Envelope envelope = requireFit(topic, Envelope.parseForwarded(message, contentFormat));
         long sequence = envelope.number().whole();
         if (sequence < last.sequence()) {
             throw Window.replay(last.sequence());
@@ -78,8 +78,7 @@ public final class Verifier {
         return judge(topic, envelope, sequence, last);
     }
 
-    private Envelope open(Topic topic, byte[] message, int contentFormat) throws Refusal {
-        Envelope envelope = Envelope.parse(message, contentFormat);
+    private Envelope requireFit(Topic topic, Envelope envelope) throws Refusal {
         if (!envelope.namesTarget() && !topic.isOnlyTopic()) {
             throw new Refusal(Reason.MALFORMED, "jss.protected needs a url unless the device has just one topic");
         }

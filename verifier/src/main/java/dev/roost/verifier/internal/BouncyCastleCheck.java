@@ -24,7 +24,12 @@ final class BouncyCastleCheck extends SignatureCheck {
     @Override
     boolean verifiesEcdsa(PublicPoint key, byte[] message, BigInteger r, BigInteger s) {
         ECDomainParameters domain = new ECDomainParameters(key.curve().parameters());
-        ECPoint point = domain.getCurve().decodePoint(key.raw());
+        ECPoint point;
+        try {
+            point = domain.getCurve().decodePoint(key.raw());
+        } catch (IllegalArgumentException offCurve) {
+            return false;
+        }
         ECDSASigner ecdsa = new ECDSASigner();
         ecdsa.init(false, new ECPublicKeyParameters(point, domain));
         Digest digest = key.curve().newDigest();

@@ -5,7 +5,6 @@ import com.upokecenter.cbor.CBORObject;
 import com.upokecenter.cbor.CBORType;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
-import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Strict CBOR: one item, no duplicate keys, nothing after the end, and a bounded depth. */
@@ -13,16 +12,12 @@ public final class Cbor {
     private Cbor() {}
 
     public static CBORObject decode(byte[] bytes, String what, Reason reason) throws Refusal {
-        CBORObject item;
+        CborShape.check(bytes, what, reason);
         try {
-            item = CBORObject.DecodeFromBytes(bytes);
+            return CBORObject.DecodeFromBytes(bytes);
         } catch (CBORException e) {
-            throw new Refusal(reason, what + " is not valid CBOR: " + e.getMessage());
+            throw new Refusal(reason, what + " is not valid CBOR: " + Quote.of(String.valueOf(e.getMessage())));
         }
-        if (!fitsDepth(item, Limits.DEPTH)) {
-            throw new Refusal(reason, what + " is nested more than 16 deep");
-        }
-        return item;
     }
 
     /** The library sees through tags, which would let a tagged item pass for a plain one. */
@@ -37,22 +32,5 @@ public final class Cbor {
     /** A map's value under an integer label. */
     public static @Nullable CBORObject get(CBORObject map, int label) {
         return map.get(CBORObject.FromObject(label));
-    }
-
-    private static boolean fitsDepth(CBORObject item, int depth) {
-        boolean map = item.getType() == CBORType.Map;
-        if (!map && item.getType() != CBORType.Array) {
-            return true;
-        }
-        return depth > 0 && allFit(item.getValues(), depth - 1) && (!map || allFit(item.getKeys(), depth - 1));
-    }
-
-    private static boolean allFit(Collection<CBORObject> items, int depth) {
-        for (CBORObject item : items) {
-            if (!fitsDepth(item, depth)) {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -21,16 +21,11 @@ import org.bouncycastle.crypto.signers.StandardDSAEncoding;
 final class CorrettoCheck extends SignatureCheck {
     static final CorrettoCheck INSTANCE = new CorrettoCheck();
 
-    private static final boolean LOADED = AmazonCorrettoCryptoProvider.INSTANCE.getLoadingError() == null;
     private static final AlgorithmIdentifier ED25519 = new AlgorithmIdentifier(new ASN1ObjectIdentifier("1.3.101.112"));
     private static final ThreadLocal<Map<Curve, Signature>> ENGINES =
             ThreadLocal.withInitial(() -> new EnumMap<>(Curve.class));
 
     private CorrettoCheck() {}
-
-    static boolean supports(Curve curve) {
-        return LOADED && !curve.isWeak();
-    }
 
     @Override
     boolean verifiesEd25519(PublicPoint key, byte[] message, byte[] signature) {

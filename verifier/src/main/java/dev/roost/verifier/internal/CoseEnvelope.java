@@ -16,6 +16,10 @@ public record CoseEnvelope(byte[] bytes, Sign1 sign1, CarriedNumber number) impl
         if (partialIv == null || !Cbor.is(partialIv, CBORType.ByteString)) {
             throw new Refusal(Reason.MALFORMED, "the unprotected header needs a Partial IV (6) as a byte string");
         }
+        if (Cbor.get(sign1.protectedHeader(), Sign1.IV) != null
+                || Cbor.get(sign1.unprotectedHeader(), Sign1.IV) != null) {
+            throw new Refusal(Reason.MALFORMED, "an IV (5) cannot stand beside a Partial IV (6)");
+        }
         byte[] number = partialIv.GetByteString();
         if (number.length < 1 || number.length > Long.BYTES) {
             throw new Refusal(Reason.MALFORMED, "a Partial IV has 1 to 8 bytes, not " + number.length);

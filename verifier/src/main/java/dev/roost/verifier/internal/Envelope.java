@@ -14,7 +14,12 @@ import java.util.Optional;
 public sealed interface Envelope permits CoseEnvelope, JwsEnvelope, JssEnvelope {
     /** Checks size, format and form, in that order. */
     static Envelope parse(byte[] message, int contentFormat) throws Refusal {
-        return EnvelopeFormats.parse(message, contentFormat);
+        return EnvelopeFormats.parse(message, contentFormat, Limits.MESSAGE_BYTES);
+    }
+
+    /** The same for a message that a gateway serves, which can be a little longer than the one it got. */
+    static Envelope parseForwarded(byte[] message, int contentFormat) throws Refusal {
+        return EnvelopeFormats.parse(message, contentFormat, Limits.FORWARDED_BYTES);
     }
 
     /** The message as it came. */
@@ -74,7 +79,7 @@ public sealed interface Envelope permits CoseEnvelope, JwsEnvelope, JssEnvelope 
         }
         byte[] signature = signature();
         if (signature.length != curve.signatureBytes()) {
-            boolean der = curve != Curve.ED25519 && signature.length > 0 && signature[0] == 0x30;
+            boolean der = curve != Curve.ED25519 && looksLikeDer(signature);
             throw new Refusal(
                     Reason.MALFORMED,
                     der
@@ -82,6 +87,14 @@ public sealed interface Envelope permits CoseEnvelope, JwsEnvelope, JssEnvelope 
                             : "a signature on " + curve + " has " + curve.signatureBytes() + " bytes, not "
                                     + signature.length);
         }
+    }
+
+    /** A SEQUENCE whose length, in the short or the long form, is that of the rest. */
+    private static boolean looksLikeDer(byte[] signature) {
+        int head = signature.length > 1 && signature[1] == (byte) 0x81 ? 3 : 2;
+        return signature.length > head
+                && signature[0] == 0x30
+                && (signature[head - 1] & 0xff) == signature.length - head;
     }
 
     default boolean isSignedBy(PublicPoint key, Identity identity, String target, long sequence) {

@@ -24,9 +24,10 @@ public final class EnvelopeFormats {
         };
     }
 
-    static Envelope parse(byte[] message, int contentFormat) throws Refusal {
-        if (message.length > Limits.MESSAGE_BYTES) {
-            throw new Refusal(Reason.TOO_LARGE, "a signed message has at most 16384 bytes, not " + message.length);
+    static Envelope parse(byte[] message, int contentFormat, int maxBytes) throws Refusal {
+        if (message.length > maxBytes) {
+            throw new Refusal(
+                    Reason.TOO_LARGE, "a signed message has at most " + maxBytes + " bytes, not " + message.length);
         }
         if (isBare(message, contentFormat)) {
             throw new Refusal(Reason.SIGNATURE_REQUIRED, "this came without a signed envelope");

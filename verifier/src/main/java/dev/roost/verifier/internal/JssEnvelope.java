@@ -62,6 +62,11 @@ public record JssEnvelope(
         if (header.has("crit")) {
             throw new Refusal(Reason.MALFORMED, "jss.protected must not have \"crit\"");
         }
+        for (Map.Entry<String, JsonNode> member : header.properties()) {
+            if (ReservedNames.contains(member.getKey())) {
+                throw ReservedNames.refusal(member.getKey());
+            }
+        }
         Optional<String> url =
                 header.has("url") ? Optional.of(Json.string(header, "url", PROTECTED)) : Optional.empty();
         return new JssEnvelope(

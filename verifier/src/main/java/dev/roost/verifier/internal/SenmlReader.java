@@ -7,6 +7,7 @@ import com.upokecenter.cbor.CBORObject;
 import com.upokecenter.cbor.CBORType;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,7 +16,10 @@ import java.util.Optional;
 
 /** Reads a SenML pack, JSON or CBOR, into the known fields of each record, with their types checked. */
 final class SenmlReader {
+    private static final int BIGNUM = 2;
+    private static final int NEGATIVE_BIGNUM = 3;
     private static final int DECIMAL_FRACTION = 4;
+    private static final int MANTISSA_BYTES = 128;
 
     private SenmlReader() {}
 
@@ -116,11 +120,24 @@ final class SenmlReader {
             return Optional.empty();
         }
         CBORObject exponent = value.get(0);
-        CBORObject mantissa = value.get(1);
         // By way of text, because big-number arithmetic would take as long as the exponent asks.
-        return Cbor.is(exponent, CBORType.Integer) && Cbor.is(mantissa, CBORType.Integer)
-                ? Optional.of(Double.parseDouble(mantissa + "e" + exponent))
+        return Cbor.is(exponent, CBORType.Integer)
+                ? mantissaDigits(value.get(1)).map(digits -> Double.parseDouble(digits + "e" + exponent))
                 : Optional.empty();
+    }
+
+    private static Optional<String> mantissaDigits(CBORObject mantissa) {
+        if (Cbor.is(mantissa, CBORType.Integer)) {
+            return Optional.of(mantissa.toString());
+        }
+        boolean negative = mantissa.HasOneTag(NEGATIVE_BIGNUM);
+        if (!(negative || mantissa.HasOneTag(BIGNUM))
+                || mantissa.getType() != CBORType.ByteString
+                || mantissa.GetByteString().length > MANTISSA_BYTES) {
+            return Optional.empty();
+        }
+        BigInteger magnitude = new BigInteger(1, mantissa.GetByteString());
+        return Optional.of((negative ? magnitude.not() : magnitude).toString());
     }
 
     private static List<Map<SenmlField, Object>> listFor(int records) throws Refusal {

@@ -93,6 +93,10 @@ final class SenmlResolver {
 
         double time = Objects.requireNonNullElse(total(fields, SenmlField.TIME, SenmlField.BASE_TIME), 0.0);
         boolean absolute = time >= FIRST_ABSOLUTE_TIME;
+        // Written out, such a date would be read as relative again. A host whose own clock is unset cannot tell.
+        if (arrival >= FIRST_ABSOLUTE_TIME && !absolute && arrival + time < FIRST_ABSOLUTE_TIME) {
+            throw bad("has a relative time that reaches back before July 1978");
+        }
         Double sum = total(fields, SenmlField.SUM, SenmlField.BASE_SUM);
         ResolvedRecord.Value value = value(fields);
         if (value == null && sum == null) {

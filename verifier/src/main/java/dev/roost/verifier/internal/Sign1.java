@@ -18,6 +18,7 @@ public record Sign1(
     static final int ALGORITHM = 1;
     static final int CRITICAL = 2;
     static final int KEY_ID = 4;
+    static final int IV = 5;
     static final int PARTIAL_IV = 6;
 
     private static final int TAG = 18;

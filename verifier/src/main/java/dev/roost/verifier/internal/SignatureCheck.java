@@ -1,15 +1,26 @@
 package dev.roost.verifier.internal;
 
+import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
 import java.math.BigInteger;
 import java.util.Arrays;
 
 /** A library that verifies signatures. Given validated keys, all of them accept and refuse the same inputs. */
 public abstract sealed class SignatureCheck permits CorrettoCheck, BouncyCastleCheck {
     private static final byte[] NEUTRAL_POINT = Arrays.copyOf(new byte[] {1}, 32);
+    private static final boolean CORRETTO_LOADED = correttoLoads();
 
     /** ACCP where its native code loads and knows the curve, and Bouncy Castle elsewhere. */
     public static SignatureCheck fastestFor(Curve curve) {
-        return CorrettoCheck.supports(curve) ? CorrettoCheck.INSTANCE : BouncyCastleCheck.INSTANCE;
+        return CORRETTO_LOADED && !curve.isWeak() ? CorrettoCheck.INSTANCE : BouncyCastleCheck.INSTANCE;
+    }
+
+    /** An application may leave ACCP's jar out altogether. */
+    private static boolean correttoLoads() {
+        try {
+            return AmazonCorrettoCryptoProvider.INSTANCE.getLoadingError() == null;
+        } catch (LinkageError absent) {
+            return false;
+        }
     }
 
     /** The signature is R and S for Ed25519, or r and s at the width of the group's order. */
