@@ -11,6 +11,7 @@ import java.security.Signature;
 import java.security.SignatureException;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
@@ -49,12 +50,16 @@ final class CorrettoCheck extends SignatureCheck {
     }
 
     private static boolean run(PublicPoint key, AlgorithmIdentifier algorithm, byte[] message, byte[] signature) {
-        Signature engine = ENGINES.get().computeIfAbsent(key.curve(), CorrettoCheck::newEngine);
+        // An engine that has thrown may hold a key that it has freed, and then fails for good. It is not put back.
+        Map<Curve, Signature> idle = ENGINES.get();
+        Signature engine = Objects.requireNonNullElseGet(idle.remove(key.curve()), () -> newEngine(key.curve()));
         try {
             byte[] encoded = new SubjectPublicKeyInfo(algorithm, key.raw()).getEncoded();
             engine.initVerify(new EncodedKey(key.curve() == Curve.ED25519 ? "EdDSA" : "EC", encoded));
             engine.update(message);
-            return engine.verify(signature);
+            boolean valid = engine.verify(signature);
+            idle.put(key.curve(), engine);
+            return valid;
         } catch (InvalidKeyException | SignatureException e) {
             return false;
         } catch (IOException e) {
@@ -76,7 +81,7 @@ final class CorrettoCheck extends SignatureCheck {
         return "ACCP";
     }
 
-    /** ACCP reads such a key for one use and frees it at once, so no native memory is kept for each device. */
+    /** ACCP reads such a key for one use and frees it at the next, so no native memory is kept for each device. */
     private record EncodedKey(String getAlgorithm, byte[] getEncoded) implements PublicKey {
         @Override
         public String getFormat() {
