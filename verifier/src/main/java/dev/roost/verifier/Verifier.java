@@ -67,7 +67,7 @@ public final class Verifier {
 
     /**
      * Judges a reading as a gateway serves it: the number is whole, and may be any distance above the last one, since
-     * a subscriber does not see every reading.
+     * a subscriber does not see every reading. Keep one counter for each topic here: topics arrive in no fixed order.
      */
     public Outcome verifyForwarded(Topic topic, byte[] message, int contentFormat, Counter last) throws Refusal {
         Envelope envelope = requireFit(topic, Envelope.parseForwarded(message, contentFormat));
