@@ -1,6 +1,7 @@
 package dev.roost.app;
 
 import dev.roost.app.cli.Commands;
+import dev.roost.app.verify.VerifyCommand;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         sortOptions = false,
-        subcommands = {})
+        subcommands = {VerifyCommand.class})
 public final class Main {
     private Main() {}
 
