@@ -1,0 +1,124 @@
+package dev.roost.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteOpenMode;
+
+/** The gateway's database: many readers, and one writer that commits in groups. */
+public final class Database implements AutoCloseable {
+    private static final int READERS = 8;
+    private static final int CACHE_KIB = 32 * 1024;
+    private static final int CHECKPOINT_PAGES = 16_000;
+    private static final int LOG_BYTES_KEPT = 128 << 20;
+
+    private final GroupCommit writer;
+    private final HikariDataSource readers;
+
+    private Database(SQLiteDataSource source) {
+        HikariConfig pool = new HikariConfig();
+        pool.setPoolName("roost-read");
+        pool.setDataSource(source);
+        pool.setMaximumPoolSize(READERS);
+        pool.setMinimumIdle(1);
+        readers = new HikariDataSource(pool);
+        writer = new GroupCommit(() -> connectWriter(source));
+    }
+
+    /**
+     * Opens a SQLite file, and migrates it.
+     *
+     * @param mustExist refuses to start afresh, which would forget every counter and so accept replays
+     */
+    public static Database sqlite(Path file, boolean mustExist) {
+        if (!Files.exists(file)) {
+            if (mustExist) {
+                throw Migrations.lost(file.toString());
+            }
+            // SQLite would make it readable to all; its log files copy these permissions.
+            try {
+                PrivateFiles.open(file).close();
+            } catch (IOException e) {
+                throw new StoreException("cannot write " + file + ": " + PrivateFiles.describe(e), e);
+            }
+        }
+        if (!Files.isWritable(file)) {
+            throw new StoreException("cannot write " + file + ": permission denied");
+        }
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setJournalSizeLimit(LOG_BYTES_KEPT);
+        config.setGetGeneratedKeys(false);
+        config.resetOpenMode(SQLiteOpenMode.CREATE);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        Migrations.apply(source, file.toString(), mustExist);
+        return new Database(source);
+    }
+
+    private static Sql connectWriter(SQLiteDataSource source) {
+        try {
+            Connection connection = source.getConnection();
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("PRAGMA cache_size = -" + CACHE_KIB);
+                statement.execute("PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
+                // On macOS a plain sync stops at the drive's cache.
+                statement.execute("PRAGMA fullfsync = ON");
+                connection.setAutoCommit(false);
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
+            return new Sql(connection);
+        } catch (SQLException e) {
+            throw Sql.failure(e);
+        }
+    }
+
+    /**
+     * Runs the work atomically, and completes once it is on disk. Writes run and complete in the order given, on one
+     * thread, so what follows from them must be quick. The work may run twice, so it must change only the database.
+     */
+    public <T> CompletableFuture<T> write(Function<Sql, T> work) {
+        return writer.submit(work);
+    }
+
+    /** Runs queries on the calling thread. They see only what is on disk. */
+    public <T> T read(Function<Sql, T> work) {
+        try (Sql sql = new Sql(readers.getConnection())) {
+            return work.apply(sql);
+        } catch (SQLException e) {
+            throw Sql.failure(e);
+        }
+    }
+
+    /** Visits every row of a query, on the calling thread. */
+    public void forEach(String query, Consumer<Row> visitor) {
+        read(sql -> {
+            sql.forEach(query, visitor);
+            return true;
+        });
+    }
+
+    /** False from a failed write until the next one succeeds. */
+    public boolean isHealthy() {
+        return writer.isHealthy();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+        readers.close();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.roost.store;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Statements on one connection, inside whatever transaction it is in. Values always travel as parameters. */
+public final class Sql implements AutoCloseable {
+    private final Connection connection;
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+    Sql(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Returns the number of rows changed. */
+    public int update(String statement, @Nullable Object... values) {
+        try {
+            return prepare(statement, values).executeUpdate();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Visits rows for as long as the visitor returns true. */
+    public void scan(String query, Predicate<Row> visitor, @Nullable Object... values) {
+        try (ResultSet results = prepare(query, values).executeQuery()) {
+            boolean more = true;
+            while (more && results.next()) {
+                more = visitor.test(new Row(results));
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    public void forEach(String query, Consumer<Row> visitor, @Nullable Object... values) {
+        scan(
+                query,
+                row -> {
+                    visitor.accept(row);
+                    return true;
+                },
+                values);
+    }
+
+    public <T> List<T> list(String query, Function<Row, T> mapper, @Nullable Object... values) {
+        List<T> rows = new ArrayList<>();
+        forEach(query, row -> rows.add(mapper.apply(row)), values);
+        return rows;
+    }
+
+    /** For a query that gives one row at most. */
+    public <T> Optional<T> find(String query, Function<Row, T> mapper, @Nullable Object... values) {
+        return list(query, mapper, values).stream().findFirst();
+    }
+
+    /** The next number of a named series, from 1. Once committed, it is never given again. */
+    public long nextSerial(String name) {
+        return find(
+                        "UPDATE serials SET last_given = last_given + 1 WHERE name = ? RETURNING last_given",
+                        Row::number,
+                        name)
+                .orElseThrow();
+    }
+
+    void commit() {
+        try {
+            connection.commit();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    private PreparedStatement prepare(String text, @Nullable Object[] values) throws SQLException {
+        PreparedStatement statement = statements.get(text);
+        if (statement == null) {
+            statement = connection.prepareStatement(text);
+            statements.put(text, statement);
+        }
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
+        }
+        return statement;
+    }
+
+    static StoreException failure(SQLException cause) {
+        return new StoreException("the database failed: " + cause.getMessage(), cause);
+    }
+
+    /** Closes the connection, which drops whatever was not committed. */
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+}
