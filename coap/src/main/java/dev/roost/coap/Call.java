@@ -1,0 +1,238 @@
+package dev.roost.coap;
+
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.internal.ContentFormat;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import org.eclipse.californium.core.coap.BlockOption;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.Option;
+import org.eclipse.californium.core.coap.OptionNumberRegistry;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.coap.option.StandardOptionRegistry;
+import org.eclipse.californium.core.network.Exchange;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One whole request, its blocks already joined, and the way to answer it. Any thread may answer. */
+public final class Call {
+    private static final Logger LOG = LoggerFactory.getLogger(Call.class);
+
+    private final Dispatcher dispatcher;
+    private final Exchange exchange;
+    private final Request request;
+    private final Resource resource;
+    private final Site site;
+    private byte[] payload;
+
+    Call(Dispatcher dispatcher, Exchange exchange, Resource resource, Site site) {
+        this.dispatcher = dispatcher;
+        this.exchange = exchange;
+        this.request = exchange.getRequest();
+        this.resource = resource;
+        this.site = site;
+        this.payload = request.getPayload();
+    }
+
+    /** Work that ends in an answer or a refusal. */
+    public interface Task {
+        Answer run() throws Refusal;
+    }
+
+    /** Work that sends its own answers. */
+    public interface Job {
+        void run() throws Refusal;
+    }
+
+    public Code method() {
+        return request.getCode();
+    }
+
+    public List<String> path() {
+        return request.getOptions().getUriPath();
+    }
+
+    public List<String> query() {
+        return request.getOptions().getUriQuery();
+    }
+
+    public byte[] payload() {
+        return payload;
+    }
+
+    /** The Content-Format, or {@link ContentFormat#NONE}. */
+    public int contentFormat() {
+        return request.getOptions().getContentFormat();
+    }
+
+    /** The Accept option, or {@link ContentFormat#NONE}. */
+    public int accept() {
+        return request.getOptions().getAccept();
+    }
+
+    public boolean accepts(int contentFormat) {
+        return accept() == ContentFormat.NONE || accept() == contentFormat;
+    }
+
+    public Optional<byte[]> echo() {
+        return Optional.ofNullable(request.getOptions().getOtherOption(StandardOptionRegistry.ECHO))
+                .map(Option::getValue);
+    }
+
+    public InetSocketAddress peer() {
+        return request.getSourceContext().getPeerAddress();
+    }
+
+    /** Where the request reached the gateway. */
+    public Site site() {
+        return site;
+    }
+
+    public boolean isMulticast() {
+        return request.isMulticast();
+    }
+
+    /** The path and query as a signature covers them. */
+    public String signedTarget() throws Refusal {
+        requireSignable();
+        return "/" + String.join("/", path()) + (query().isEmpty() ? "" : "?" + String.join("&", query()));
+    }
+
+    /** Refuses options that would make two targets look alike. */
+    public void requireSignable() throws Refusal {
+        for (String segment : path()) {
+            if (segment.indexOf('/') >= 0 || segment.indexOf('?') >= 0) {
+                throw new Refusal(Reason.MALFORMED, "a path option of a signed request cannot hold / or ?");
+            }
+        }
+        for (String parameter : query()) {
+            if (parameter.indexOf('&') >= 0) {
+                throw new Refusal(Reason.MALFORMED, "a query option of a signed request cannot hold &");
+            }
+        }
+    }
+
+    public void respond(Answer answer) {
+        Answer block = fit(answer);
+        dispatcher.protocol().runHere(() -> send(block));
+    }
+
+    public void respondWhen(CompletableFuture<Answer> answer) {
+        var unused = answer.whenComplete((result, failure) -> {
+            if (failure == null) {
+                respond(result);
+            } else {
+                fail(failure);
+            }
+        });
+    }
+
+    /** For work that may wait or take long, such as a query. */
+    public void respondLater(Task task) {
+        inBackground(() -> respond(task.run()), this::respond);
+    }
+
+    /** Runs a job off the receiving thread. If it fails, or finds no room, its refusal goes to the sink. */
+    public void inBackground(Job job, Consumer<Answer> refusals) {
+        try {
+            dispatcher.background().execute(() -> {
+                try {
+                    job.run();
+                } catch (Refusal | RuntimeException e) {
+                    refusals.accept(Answer.refusing(refusalFor(e), bodyLimit()));
+                }
+            });
+        } catch (RejectedExecutionException e) {
+            refusals.accept(Answer.refusing(new Refusal(Reason.OVERLOADED, "too many reads are waiting")));
+        }
+    }
+
+    /**
+     * Starts an observation if the request asks for one and there is room; all answers then go through it. Call this
+     * only from {@link Resource#handle}.
+     */
+    public Optional<Observation> observe() {
+        BlockOption block = request.getOptions().getBlock2();
+        if (!request.isObserve() || isMulticast() || (block != null && block.getNum() > 0)) {
+            return Optional.empty();
+        }
+        return dispatcher.observations().start(this);
+    }
+
+    /** Sends a GET back to where this request came from, after acknowledging it. */
+    public CompletableFuture<Answer> fetchFromPeer(String path, int accept, int limit) {
+        exchange.sendAccept();
+        return new PeerFetch(exchange.getEndpoint(), request.getSourceContext(), path, accept, limit).start();
+    }
+
+    void fail(Throwable failure) {
+        Refusal refusal = refusalFor(failure);
+        if (refusal.reason() != Reason.OUT_OF_WINDOW) {
+            respond(Answer.refusing(refusal, bodyLimit()));
+        } else if (request.isConfirmable()) {
+            dispatcher.protocol().runHere(exchange::sendReject);
+        }
+    }
+
+    /** Whatever went wrong inside, the request was not carried out, and the sender should try again. */
+    private Refusal refusalFor(Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        if (cause instanceof Refusal refusal) {
+            return refusal;
+        }
+        if (dispatcher.mayLog()) {
+            LOG.error("A request failed", cause);
+        }
+        return new Refusal(Reason.OVERLOADED, "the gateway cannot store or read now");
+    }
+
+    /** The block of the answer that this request asks for. */
+    Answer fit(Answer answer) {
+        Answer block = dispatcher.downloads().slice(request, answer);
+        BlockOption upload = request.getOptions().getBlock1();
+        return upload != null && answer.isSuccess() ? block.with(upload.toOption(OptionNumberRegistry.BLOCK1)) : block;
+    }
+
+    void send(Answer block) {
+        if (isWanted(block)) {
+            transmit(block.toResponse());
+        } else {
+            exchange.sendAccept();
+        }
+    }
+
+    void transmit(Response response) {
+        response.setDestinationContext(request.getSourceContext());
+        exchange.getEndpoint().sendResponse(exchange, response);
+    }
+
+    private boolean isWanted(Answer answer) {
+        if (request.getOptions().hasNoResponse()) {
+            return !request.getOptions().getNoResponse().suppress(answer.code());
+        }
+        if (isMulticast()) {
+            return answer.isSuccess() && answer.payload().length > 0;
+        }
+        return request.isConfirmable() || !resource.isQuiet();
+    }
+
+    int bodyLimit() {
+        return resource.bodyLimit(this);
+    }
+
+    void setPayload(byte[] body) {
+        payload = body;
+    }
+
+    Exchange exchange() {
+        return exchange;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.roost.coap;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * How to listen.
+ *
+ * @param bind one address; a wildcard or none stands for every address that the machine has or later gets
+ * @param port 0 takes a free one
+ * @param publicOrigin what lookups give as the gateway's address, in place of the one that the request reached
+ * @param multicast whether to answer discovery on the groups of RFC 7252 and RFC 9176
+ * @param ackTimeout RFC 7252's ACK_TIMEOUT
+ */
+public record CoapSettings(
+        Optional<InetAddress> bind,
+        int port,
+        Optional<String> publicOrigin,
+        boolean multicast,
+        int maxObservers,
+        Duration ackTimeout) {}

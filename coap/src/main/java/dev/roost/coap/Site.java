@@ -1,0 +1,26 @@
+package dev.roost.coap;
+
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import org.eclipse.californium.core.coap.CoAP;
+
+/**
+ * Where a request reached the gateway.
+ *
+ * @param origin the start of URIs that lead back here, such as {@code coap://192.0.2.1:61616}
+ * @param link the name of the network interface
+ */
+public record Site(String origin, String link) {
+    /** The {@code coap} URI of an address, without a zone and without the default port. */
+    public static String originOf(InetSocketAddress address) {
+        try {
+            String host = InetAddresses.toUriString(
+                    InetAddress.getByAddress(address.getAddress().getAddress()));
+            return "coap://" + host + (address.getPort() == CoAP.DEFAULT_COAP_PORT ? "" : ":" + address.getPort());
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+}

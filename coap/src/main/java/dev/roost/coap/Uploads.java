@@ -1,0 +1,69 @@
+package dev.roost.coap;
+
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import java.util.Arrays;
+import java.util.concurrent.ConcurrentMap;
+import org.eclipse.californium.core.coap.BlockOption;
+import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.eclipse.californium.core.coap.Request;
+
+/**
+ * Joins the blocks of request bodies (RFC 7959). Californium's own layer is bounded by transfers rather than bytes,
+ * reserves the largest body for each, and words its refusals in its own way.
+ */
+final class Uploads {
+    private static final long BYTES = 16 << 20;
+
+    private final ConcurrentMap<TransferKey, Partial> partials =
+            Memory.of(BYTES, (key, partial) -> key.weight() + partial.body.length);
+
+    private record Partial(int contentFormat, byte[] body) {}
+
+    /** Gives the call its whole body and returns true, or answers the block and returns false. */
+    boolean complete(Call call, Request request) throws Refusal {
+        BlockOption block = request.getOptions().getBlock1();
+        if (block == null) {
+            requireWithinLimit(call, request);
+            return true;
+        }
+
+        TransferKey key = TransferKey.ofUpload(request);
+        Partial before = partials.remove(key);
+        int offset = block.getOffset();
+        if (offset == 0) {
+            before = new Partial(call.contentFormat(), new byte[0]);
+        }
+        if (before == null || offset > before.body.length || before.contentFormat != call.contentFormat()) {
+            call.respond(Answer.error(
+                    ResponseCode.REQUEST_ENTITY_INCOMPLETE,
+                    "incomplete",
+                    "block " + block.getNum() + " does not follow the blocks before it; start again"));
+            return false;
+        }
+        byte[] part = request.getPayload();
+        byte[] body = Arrays.copyOf(before.body, offset + part.length);
+        System.arraycopy(part, 0, body, offset, part.length);
+        call.setPayload(body);
+        requireWithinLimit(call, request);
+        if (!block.isM()) {
+            return true;
+        }
+        if (part.length != block.getSize()) {
+            throw new Refusal(
+                    Reason.MALFORMED, "every block but the last has " + block.getSize() + " bytes, not " + part.length);
+        }
+        partials.put(key, new Partial(before.contentFormat, body));
+        call.respond(Answer.of(ResponseCode.CONTINUE));
+        return false;
+    }
+
+    private static void requireWithinLimit(Call call, Request request) throws Refusal {
+        long announced = request.getOptions().hasSize1()
+                ? Integer.toUnsignedLong(request.getOptions().getSize1())
+                : 0;
+        if (Math.max(announced, call.payload().length) > call.bodyLimit()) {
+            throw new Refusal(Reason.TOO_LARGE, "the limit here is " + call.bodyLimit() + " bytes");
+        }
+    }
+}
