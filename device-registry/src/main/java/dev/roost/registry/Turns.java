@@ -1,0 +1,135 @@
+package dev.roost.registry;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs work for many owners, such as devices, on all cores, and for each owner one piece at a time, in the order given. A turn lasts
+ * until its future completes, so the next one sees what it stored, and no thread waits for the disk meanwhile.
+ */
+public final class Turns<K> implements AutoCloseable {
+    private static final int PER_OWNER = 1024;
+    private static final long BUDGET_BYTES = 32 << 20;
+    private static final int OVERHEAD_BYTES = 2048;
+    private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
+
+    /** An owner has a line only while it has work. The head of the line is the turn in progress. */
+    private final ConcurrentHashMap<K, ArrayDeque<Waiting<K, ?>>> lines = new ConcurrentHashMap<>();
+
+    private final AtomicLong waitingBytes = new AtomicLong();
+    private final ExecutorService workers;
+    private volatile boolean closing;
+
+    /** One piece of an owner's work. */
+    public interface Turn<T> {
+        CompletableFuture<T> start() throws Refusal;
+    }
+
+    private record Waiting<K, T>(K owner, long weight, Turn<T> turn, CompletableFuture<T> result) {}
+
+    public Turns(String name, int threads) {
+        AtomicInteger count = new AtomicInteger();
+        // Its queue holds at most one entry for each line, so the budget bounds it too.
+        workers = Executors.newFixedThreadPool(threads, task -> {
+            Thread thread = new Thread(task, name + "-" + count.incrementAndGet());
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    /** Queues the work for a message of that size, or refuses it as {@code overloaded}. */
+    public <T> CompletableFuture<T> forMessage(K owner, int bytes, Turn<T> turn) {
+        if (waitingBytes.get() > BUDGET_BYTES) {
+            return overloaded("too many messages are waiting");
+        }
+        return enqueue(owner, OVERHEAD_BYTES + 2L * bytes, PER_OWNER, turn);
+    }
+
+    /** Queues an operator's work, which no flood may crowd out. */
+    public <T> CompletableFuture<T> forOperator(K owner, Turn<T> turn) {
+        return enqueue(owner, OVERHEAD_BYTES, Integer.MAX_VALUE, turn);
+    }
+
+    private <T> CompletableFuture<T> enqueue(K owner, long weight, int longestLine, Turn<T> turn) {
+        // Counted before the check, so that close() cannot miss it.
+        waitingBytes.addAndGet(weight);
+        if (closing) {
+            waitingBytes.addAndGet(-weight);
+            return overloaded("the gateway is stopping");
+        }
+        Waiting<K, T> waiting = new Waiting<>(owner, weight, turn, new CompletableFuture<>());
+        int[] ahead = new int[1];
+        lines.compute(owner, (key, existing) -> {
+            ArrayDeque<Waiting<K, ?>> line = existing == null ? new ArrayDeque<>(1) : existing;
+            ahead[0] = line.size();
+            if (ahead[0] < longestLine) {
+                line.add(waiting);
+            }
+            return line;
+        });
+        if (ahead[0] >= longestLine) {
+            waitingBytes.addAndGet(-weight);
+            return overloaded("too many messages for the same device or resource are waiting");
+        }
+        if (ahead[0] == 0) {
+            workers.execute(() -> run(waiting));
+        }
+        return waiting.result;
+    }
+
+    private <T> void run(Waiting<K, T> waiting) {
+        try {
+            var unused = waiting.turn.start().whenComplete((value, failure) -> finish(waiting, value, failure));
+        } catch (Refusal | RuntimeException | StackOverflowError e) {
+            finish(waiting, null, e);
+        }
+    }
+
+    private <T> void finish(Waiting<K, T> waiting, @Nullable T value, @Nullable Throwable failure) {
+        if (failure == null) {
+            waiting.result.complete(value);
+        } else {
+            waiting.result.completeExceptionally(failure);
+        }
+        // The next turn goes to the back of the pool's queue, so that a busy owner cannot hold a core.
+        lines.compute(waiting.owner, (key, line) -> {
+            requireNonNull(line).remove();
+            Waiting<K, ?> next = line.peek();
+            if (next == null) {
+                return null;
+            }
+            workers.execute(() -> run(next));
+            return line;
+        });
+        waitingBytes.addAndGet(-waiting.weight);
+    }
+
+    private static <T> CompletableFuture<T> overloaded(String explanation) {
+        return failedFuture(new Refusal(Reason.OVERLOADED, explanation));
+    }
+
+    /** Refuses new work, and finishes what was taken. */
+    @Override
+    public void close() {
+        closing = true;
+        long deadline = System.nanoTime() + CLOSING_TIME.toNanos();
+        while (waitingBytes.get() > 0 && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+        workers.shutdown();
+    }
+}

@@ -1,0 +1,5 @@
+/** The registry's tables. */
+@NullMarked
+package dev.roost.registry.sql;
+
+import org.jspecify.annotations.NullMarked;
