@@ -1,5 +1,6 @@
 package dev.roost.directory.link;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Locale;
@@ -27,6 +28,11 @@ public record Attribute(String name, @Nullable String value) {
     /** The name in lower case. */
     public String key() {
         return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** The key without the {@code *} that marks an encoded value (RFC 8187), which some clients read as the same name. */
+    public String plainKey() {
+        return CharMatcher.is('*').trimTrailingFrom(key());
     }
 
     public boolean is(String lowerCaseName) {

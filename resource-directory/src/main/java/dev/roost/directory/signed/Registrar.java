@@ -1,0 +1,128 @@
+package dev.roost.directory.signed;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.roost.directory.Challenges;
+import dev.roost.directory.Handles;
+import dev.roost.directory.Lease;
+import dev.roost.directory.sql.SignedTable;
+import dev.roost.registry.Device;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.verifier.Counter;
+import dev.roost.verifier.DeviceKey;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.internal.Binding;
+import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.RegistrationAnswer;
+import dev.roost.verifier.internal.SigningKey;
+import dev.roost.verifier.internal.Window;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/** Judges signed registrations: form, signature, admission, number and challenge, in that order. */
+public final class Registrar {
+    private final DeviceRegistry registry;
+    private final SignedRegistrations registrations;
+    private final Function<Curve, SigningKey> answeringKey;
+    private final Policy policy;
+    private final Challenges challenges;
+    private final Clock clock;
+
+    /** What the operator has chosen. */
+    public record Policy(boolean challengeAll, boolean weakCurvesAllowed) {}
+
+    /** How a registration that is not refused ends. */
+    public sealed interface Verdict {}
+
+    /** The device is registered, and gets the gateway's signed answer. */
+    public record Registered(String location, byte[] signedAnswer) implements Verdict {}
+
+    /** The device must register again with this value, to show that it is no recording. */
+    public record Challenged(byte[] echo) implements Verdict {}
+
+    public Registrar(
+            DeviceRegistry registry,
+            SignedRegistrations registrations,
+            Function<Curve, SigningKey> answeringKey,
+            Policy policy,
+            Clock clock) {
+        this.registry = registry;
+        this.registrations = registrations;
+        this.answeringKey = answeringKey;
+        this.policy = policy;
+        this.challenges = new Challenges(clock);
+        this.clock = clock;
+    }
+
+    /** Takes a registration into its device's line at once, and completes when the outcome is on disk. */
+    public CompletableFuture<Verdict> register(String target, List<String> query, byte[] message, int contentFormat)
+            throws Refusal {
+        SignedRequest request = SignedRequest.parse(target, query, message, contentFormat);
+        return registry.inTurn(request.identity(), request.weight(), () -> judge(request));
+    }
+
+    private CompletableFuture<Verdict> judge(SignedRequest request) throws Refusal {
+        DeviceKey key = request.prove(policy.weakCurvesAllowed());
+        Optional<Device> admitted = registry.admit(key);
+        if (admitted.isEmpty()) {
+            return registry.turnAway(key);
+        }
+        Counter last = admitted.get().counter();
+        Optional<SignedRegistration> current = registrations.find(key.identity());
+        if (current.isPresent() && request.counter().equals(last)) {
+            return completedFuture(answer(request, key, current.get().handle()));
+        }
+        if (request.sequence() <= last.sequence()) {
+            throw Window.replay(last.sequence());
+        }
+        String subject = key.identity().toString();
+        if (policy.challengeAll() && !challenges.isMet(subject, request.echo())) {
+            return completedFuture(new Challenged(challenges.issue(subject)));
+        }
+        return store(request, admitted.get(), key, current);
+    }
+
+    private CompletableFuture<Verdict> store(
+            SignedRequest request, Device device, DeviceKey key, Optional<SignedRegistration> current) throws Refusal {
+        Instant now = clock.instant();
+        LongFunction<SignedRegistration> withHandle = handle -> new SignedRegistration(
+                handle,
+                key,
+                device.details(),
+                new Lease(request.lifetime(), now.toEpochMilli()),
+                request.parameters(),
+                request.document().links());
+        long growth = withHandle.apply(0).weight()
+                - current.map(SignedRegistration::weight).orElse(0L);
+        return registrations
+                .quota()
+                .reserve(
+                        current.isPresent() ? 0 : 1,
+                        growth,
+                        () -> registry.accept(
+                                device,
+                                key,
+                                request.counter(),
+                                now,
+                                sql -> SignedTable.save(sql, key.identity(), withHandle)))
+                .thenApply(saved -> {
+                    SignedRegistration registration =
+                            saved.orElseGet(() -> withHandle.apply(registrations.storedHandle(key.identity())));
+                    registrations.put(registration, false);
+                    return answer(request, key, registration.handle());
+                });
+    }
+
+    private Verdict answer(SignedRequest request, DeviceKey key, long handle) {
+        String location = Handles.location(handle);
+        SigningKey gatewayKey = answeringKey.apply(Curve.named(key.curve()).orElseThrow());
+        Binding binding = new Binding(key.identity(), location, request.sequence());
+        return new Registered(
+                location, RegistrationAnswer.seal(gatewayKey, request.isFullySpecified(), binding, clock.instant()));
+    }
+}

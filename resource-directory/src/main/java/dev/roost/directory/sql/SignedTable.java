@@ -1,0 +1,65 @@
+package dev.roost.directory.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.roost.directory.Handles;
+import dev.roost.directory.Lease;
+import dev.roost.directory.link.LinkWriter;
+import dev.roost.directory.signed.SignedRegistration;
+import dev.roost.registry.Device;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.store.Database;
+import dev.roost.store.Row;
+import dev.roost.store.Sql;
+import dev.roost.store.StoreException;
+import dev.roost.verifier.Identity;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.LongFunction;
+
+/** The table of signed registrations. */
+public final class SignedTable {
+    private SignedTable() {}
+
+    public static void load(
+            Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+        database.forEach("SELECT identity, handle, lifetime, parameters, links FROM registrations", row -> {
+            Identity identity = Identity.fromBytes(row.bytes());
+            Device device = registry.find(identity)
+                    .filter(found -> found.key() != null)
+                    .orElseThrow(
+                            () -> new StoreException("the database has a registration but no key for " + identity));
+            visitor.accept(
+                    device,
+                    new SignedRegistration(
+                            row.number(),
+                            requireNonNull(device.key()),
+                            device.details(),
+                            new Lease(row.number(), device.acceptedAt()),
+                            StoredLinks.readParameters(row.text()),
+                            StoredLinks.read(row.text())));
+        });
+    }
+
+    public static Optional<Long> handleOf(Sql sql, Identity identity) {
+        return sql.find(
+                "SELECT handle FROM registrations WHERE identity = ?", Row::number, (Object) identity.toBytes());
+    }
+
+    /** Stores a registration under the handle that the device has, or under a new one. */
+    public static SignedRegistration save(Sql sql, Identity identity, LongFunction<SignedRegistration> withHandle) {
+        SignedRegistration registration =
+                withHandle.apply(handleOf(sql, identity).orElseGet(() -> sql.nextSerial(Handles.SERIAL)));
+        sql.update(
+                """
+                INSERT INTO registrations (identity, handle, lifetime, parameters, links) VALUES (?, ?, ?, ?, ?)
+                ON CONFLICT (identity) DO UPDATE
+                SET lifetime = excluded.lifetime, parameters = excluded.parameters, links = excluded.links""",
+                identity.toBytes(),
+                registration.handle(),
+                registration.lease().seconds(),
+                StoredLinks.writeParameters(registration.parameters()),
+                LinkWriter.write(registration.links()));
+        return registration;
+    }
+}
