@@ -1,0 +1,130 @@
+package dev.roost.broker;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.roost.broker.sql.ReadingTables;
+import dev.roost.directory.signed.SignedRegistration;
+import dev.roost.directory.signed.SignedRegistrations;
+import dev.roost.registry.Device;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.Outcome;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.Topic;
+import dev.roost.verifier.VerifiedReading;
+import dev.roost.verifier.Verifier;
+import dev.roost.verifier.internal.Envelope;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The path of a reading: form, revocation, topic, the verifier, one commit with the counter, and only then anyone else. */
+public final class Ingest {
+    private final List<Consumer<StoredReading>> listeners = new CopyOnWriteArrayList<>();
+    private final DeviceRegistry registry;
+    private final SignedRegistrations registrations;
+    private final Verifier verifier;
+
+    /** What became of a reading that was not refused. */
+    public enum Result {
+        FIRST_OF_TOPIC,
+        STORED,
+        REPEAT
+    }
+
+    /** A reading as it came. */
+    public record Incoming(byte[] bytes, int contentFormat) {
+        /** Size, format and form are judged before anything else, so a fault in them outranks this refusal. */
+        public Refusal orWorse(Refusal refusal) {
+            try {
+                Envelope.parse(bytes, contentFormat);
+                return refusal;
+            } catch (Refusal worse) {
+                return worse;
+            }
+        }
+    }
+
+    public Ingest(DeviceRegistry registry, SignedRegistrations registrations, Verifier verifier) {
+        this.registry = registry;
+        this.registrations = registrations;
+        this.verifier = verifier;
+    }
+
+    /** Adds a listener for readings that are on disk. It gets each device's in order, and must be quick. */
+    public void onReading(Consumer<StoredReading> listener) {
+        listeners.add(listener);
+    }
+
+    public CompletableFuture<Result> onLongPath(Identity identity, String path, Incoming message) {
+        return take(identity, message, registration -> Optional.of(path).filter(registration::hasTopic));
+    }
+
+    /** The link's index counts in the registration that is current when the reading's turn comes. */
+    public CompletableFuture<Result> onShortPath(long handle, int index, Incoming message) throws Refusal {
+        Identity identity = registrations
+                .ownerOf(handle)
+                .orElseThrow(() -> message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle")));
+        return take(
+                identity,
+                message,
+                registration -> index >= 0 && index < registration.links().size()
+                        ? Optional.of(registration.links().get(index).target())
+                        : Optional.empty());
+    }
+
+    private CompletableFuture<Result> take(
+            Identity identity, Incoming message, Function<SignedRegistration, Optional<String>> pathIn) {
+        return registry.inTurn(identity, message.bytes().length, () -> {
+            Device device;
+            SignedRegistration registration;
+            String path;
+            try {
+                device = registry.find(identity).orElseThrow(Ingest::notRegistered);
+                device.requireNotRevoked();
+                registration = registrations.find(identity).orElseThrow(Ingest::notRegistered);
+                path = pathIn.apply(registration)
+                        .orElseThrow(
+                                () -> new Refusal(Reason.UNKNOWN_TOPIC, "the device has not registered this topic"));
+            } catch (Refusal refusal) {
+                throw message.orWorse(refusal);
+            }
+            Topic topic = Topic.of(registration.key(), path);
+            Outcome outcome = verifier.verify(
+                    registration.links().size() == 1 ? topic.asOnlyTopic() : topic,
+                    message.bytes(),
+                    message.contentFormat(),
+                    device.counter());
+            return outcome instanceof VerifiedReading reading
+                    ? store(device, registration, reading)
+                    : completedFuture(Result.REPEAT);
+        });
+    }
+
+    /** Only the verifier can make the argument, so nothing unchecked can be stored or announced. */
+    private CompletableFuture<Result> store(Device device, SignedRegistration registration, VerifiedReading verified) {
+        StoredReading reading = StoredReading.of(verified);
+        return registry.accept(
+                        device,
+                        registration.key(),
+                        verified.counter(),
+                        verified.receivedAt(),
+                        sql -> ReadingTables.append(sql, reading))
+                .thenApply(first -> {
+                    if (first.isEmpty()) {
+                        return Result.REPEAT;
+                    }
+                    registrations.refresh(registration, verified.receivedAt());
+                    listeners.forEach(listener -> listener.accept(reading));
+                    return first.get() ? Result.FIRST_OF_TOPIC : Result.STORED;
+                });
+    }
+
+    private static Refusal notRegistered() {
+        return new Refusal(Reason.UNKNOWN_TOPIC, "no device with this identity has registered");
+    }
+}

@@ -1,0 +1,54 @@
+package dev.roost.broker.coap;
+
+import dev.roost.broker.Ingest;
+import dev.roost.coap.Answer;
+import dev.roost.coap.Call;
+import dev.roost.coap.Resource;
+import dev.roost.directory.Handles;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.eclipse.californium.core.coap.CoAP.Code;
+
+/** {@code /s/<handle>/<n>}: a reading for the n-th link of a registration, in the fewest bytes. */
+public final class ShortPathResource implements Resource {
+    private static final Pattern INDEX = Pattern.compile("0|[1-9][0-9]?");
+
+    private final Ingest ingest;
+
+    public ShortPathResource(Ingest ingest) {
+        this.ingest = ingest;
+    }
+
+    @Override
+    public boolean serves(List<String> path) {
+        return !path.isEmpty() && path.get(0).equals("s");
+    }
+
+    /** The sensor has gone back to sleep. */
+    @Override
+    public boolean isQuiet() {
+        return true;
+    }
+
+    @Override
+    public boolean toleratesDuplicates() {
+        return true;
+    }
+
+    @Override
+    public void handle(Call call) throws Refusal {
+        if (call.method() != Code.PUT) {
+            call.respond(Answer.onlyMethods("PUT"));
+            return;
+        }
+        Ingest.Incoming message = Readings.in(call);
+        List<String> path = call.path();
+        if (path.size() != 3) {
+            throw message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "a short path is /s/<handle>/<n>"));
+        }
+        int index = INDEX.matcher(path.get(2)).matches() ? Integer.parseInt(path.get(2)) : -1;
+        Readings.answer(call, ingest.onShortPath(Handles.parse(path.get(1)), index, message));
+    }
+}

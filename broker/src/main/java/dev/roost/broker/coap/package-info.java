@@ -1,0 +1,5 @@
+/** The broker's CoAP resources and their subscribers. */
+@NullMarked
+package dev.roost.broker.coap;
+
+import org.jspecify.annotations.NullMarked;
