@@ -1,6 +1,7 @@
 package dev.roost.app;
 
 import dev.roost.app.cli.Commands;
+import dev.roost.app.serve.ServeCommand;
 import dev.roost.app.verify.VerifyCommand;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +17,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         sortOptions = false,
-        subcommands = {VerifyCommand.class})
+        subcommands = {ServeCommand.class, VerifyCommand.class})
 public final class Main {
     private Main() {}
 

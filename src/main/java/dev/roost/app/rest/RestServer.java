@@ -1,0 +1,71 @@
+package dev.roost.app.rest;
+
+import com.google.common.base.Throwables;
+import dev.roost.app.cli.CommandFailure;
+import io.micronaut.context.ApplicationContext;
+import io.micronaut.runtime.server.EmbeddedServer;
+import java.net.InetSocketAddress;
+import java.util.Map;
+
+/** The HTTP listener. */
+public final class RestServer implements AutoCloseable {
+    static final int BODY_BYTES = 64 * 1024;
+
+    private final ApplicationContext context;
+    private final InetSocketAddress address;
+
+    private RestServer(ApplicationContext context, InetSocketAddress address) {
+        this.context = context;
+        this.address = address;
+    }
+
+    /** Starts serving. The services are what the controllers are given. */
+    public static RestServer start(InetSocketAddress address, Object... services) {
+        Map<String, Object> properties = Map.of(
+                "micronaut.server.host",
+                address.getAddress().getHostAddress(),
+                "micronaut.server.port",
+                address.getPort(),
+                "micronaut.server.max-request-size",
+                BODY_BYTES,
+                "micronaut.netty.event-loops.default.num-threads",
+                2,
+                "micronaut.netty.event-loops.default.shutdown-quiet-period",
+                "0s",
+                "micronaut.netty.event-loops.parent.shutdown-quiet-period",
+                "0s",
+                "micronaut.executors.blocking.type",
+                "fixed",
+                "micronaut.executors.blocking.virtual",
+                false,
+                "micronaut.executors.blocking.n-threads",
+                4);
+        // Only Roost's own flags configure it: no files or variables of Micronaut's are read.
+        ApplicationContext context = ApplicationContext.builder()
+                .deduceEnvironment(false)
+                .enableDefaultPropertySources(false)
+                .banner(false)
+                .properties(properties)
+                .singletons(services)
+                .start();
+        try {
+            EmbeddedServer server = context.getBean(EmbeddedServer.class).start();
+            return new RestServer(context, new InetSocketAddress(address.getAddress(), server.getPort()));
+        } catch (RuntimeException e) {
+            context.close();
+            throw new CommandFailure(
+                    "cannot listen for HTTP on TCP port " + address.getPort() + ": "
+                            + Throwables.getRootCause(e).getMessage() + " (see --http-port and --bind)",
+                    e);
+        }
+    }
+
+    public InetSocketAddress address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

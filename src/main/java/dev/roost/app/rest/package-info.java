@@ -1,0 +1,5 @@
+/** The operators' HTTP API, on Micronaut. */
+@NullMarked
+package dev.roost.app.rest;
+
+import org.jspecify.annotations.NullMarked;

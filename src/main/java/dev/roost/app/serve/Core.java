@@ -1,0 +1,115 @@
+package dev.roost.app.serve;
+
+import dev.roost.broker.History;
+import dev.roost.broker.Ingest;
+import dev.roost.broker.SensorTopics;
+import dev.roost.broker.coap.CollectionResource;
+import dev.roost.broker.coap.ConfigurationResource;
+import dev.roost.broker.coap.PlainDataResource;
+import dev.roost.broker.coap.SensorTopicResource;
+import dev.roost.broker.coap.ShortPathResource;
+import dev.roost.broker.coap.Subscribers;
+import dev.roost.broker.plain.PlainTopics;
+import dev.roost.channel.GatewayKeys;
+import dev.roost.coap.Resource;
+import dev.roost.directory.Directory;
+import dev.roost.directory.coap.Discovery;
+import dev.roost.directory.coap.LookupObservers;
+import dev.roost.directory.coap.LookupResource;
+import dev.roost.directory.coap.RegistrationResource;
+import dev.roost.directory.coap.SimpleRegistrationResource;
+import dev.roost.directory.plain.PlainRegistrations;
+import dev.roost.directory.signed.Registrar;
+import dev.roost.directory.signed.SignedRegistrations;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.Turns;
+import dev.roost.store.DataFolder;
+import dev.roost.store.Database;
+import dev.roost.verifier.Identity;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** The registry, the directory and the broker, joined to each other and to the database. */
+final class Core implements AutoCloseable {
+    private static final Duration OFTEN = Duration.ofMillis(50);
+    private static final Duration EACH_SECOND = Duration.ofSeconds(1);
+
+    final DeviceRegistry registry;
+    final SignedRegistrations registrations;
+    final History history;
+    final GatewayKeys keys;
+    final List<Resource> resources;
+
+    private final Turns<Identity> turns =
+            new Turns<>("roost-verify", Runtime.getRuntime().availableProcessors());
+    private final Optional<PlainRegistrations> plainRegistrations;
+    private final Optional<PlainTopics> plainTopics;
+    private final Subscribers subscribers;
+    private final Chores chores = new Chores();
+
+    Core(Settings settings, DataFolder folder, Database database) {
+        Clock clock = settings.clock;
+        registry = new DeviceRegistry(database, turns, settings.enrollment(), clock);
+        keys = GatewayKeys.open(folder, registry.anyHasRegistered());
+        Directory directory = new Directory(clock);
+        registrations = new SignedRegistrations(database, registry, directory);
+        history = new History(database);
+        subscribers = new Subscribers(clock);
+        plainRegistrations = !settings.allowUnsigned
+                ? Optional.empty()
+                : Optional.of(new PlainRegistrations(
+                        database,
+                        directory,
+                        settings.maxUnsignedRegistrations,
+                        settings.maxUnsignedRegistrationSize,
+                        clock));
+        plainTopics = !settings.allowUnsigned
+                ? Optional.empty()
+                : Optional.of(new PlainTopics(
+                        database,
+                        new PlainTopics.Bounds(
+                                settings.maxUnsignedTopics, settings.maxUnsignedTopicSize, settings.maxUnsignedRate),
+                        clock));
+
+        Registrar registrar = new Registrar(
+                registry,
+                registrations,
+                keys::answering,
+                new Registrar.Policy(settings.challenge, settings.allowWeakCurves),
+                clock);
+        Ingest ingest = new Ingest(registry, registrations, settings.verifier());
+        SensorTopics sensorTopics = new SensorTopics(registry, registrations, directory);
+        LookupObservers lookupObservers = new LookupObservers(directory, clock);
+        resources = List.of(
+                new ShortPathResource(ingest),
+                new SensorTopicResource(ingest, sensorTopics, history, subscribers),
+                new RegistrationResource(registrar, registrations, plainRegistrations),
+                new SimpleRegistrationResource(plainRegistrations, clock),
+                new LookupResource(directory, lookupObservers),
+                new Discovery(List.of(CollectionResource.LINK)),
+                new CollectionResource(sensorTopics, plainTopics),
+                new ConfigurationResource(sensorTopics, plainTopics),
+                new PlainDataResource(plainTopics, subscribers));
+
+        chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);
+        chores.repeat("timed-observers", OFTEN, subscribers::notifyDue);
+        plainRegistrations.ifPresent(plain -> chores.repeat(
+                "expired-registrations",
+                EACH_SECOND,
+                () -> plain.collectGarbage().join()));
+        plainTopics.ifPresent(plain -> chores.repeat(
+                "expired-topics", EACH_SECOND, () -> plain.deleteExpired().join()));
+    }
+
+    /** Refuses new writes, and returns when those already taken are on disk and answered. */
+    @Override
+    public void close() {
+        chores.close();
+        turns.close();
+        plainRegistrations.ifPresent(PlainRegistrations::close);
+        plainTopics.ifPresent(PlainTopics::close);
+        subscribers.close();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.roost.app.serve;
+
+import dev.roost.app.cli.CommandFailure;
+import dev.roost.app.rest.AdminToken;
+import dev.roost.app.rest.RestServer;
+import dev.roost.channel.GatewayKeys;
+import dev.roost.coap.CoapListener;
+import dev.roost.store.DataFolder;
+import dev.roost.store.Database;
+import dev.roost.verifier.Identity;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/** A running gateway. */
+public final class Gateway implements AutoCloseable {
+    private static final String DATABASE_FILE = "roost.db";
+
+    /** What to close, in order. The CoAP sockets stay open until the work that was taken has been answered. */
+    private final Deque<Runnable> closers;
+
+    private final DataFolder folder;
+    private final AdminToken token;
+    private final GatewayKeys keys;
+    private final CoapListener coap;
+    private final RestServer rest;
+
+    private Gateway(Settings settings, Deque<Runnable> closers) {
+        this.closers = closers;
+        folder = DataFolder.open(settings.data, "gateway");
+        closers.push(folder::close);
+        token = settings.adminToken.map(AdminToken::given).orElseGet(() -> AdminToken.keptIn(folder));
+        Database database = Database.sqlite(folder.resolve(DATABASE_FILE), GatewayKeys.existIn(folder));
+        closers.push(database::close);
+        Core core = new Core(settings, folder, database);
+        closers.push(core::close);
+        keys = core.keys;
+        coap = listen(settings, core);
+        closers.push(coap::close);
+        closers.push(core::close);
+        rest = RestServer.start(settings.http(), token, core.registry, core.registrations, core.history, database);
+        closers.push(rest::close);
+    }
+
+    /** Returns once every listener serves. A failure leaves nothing open, and its message is one line for the operator. */
+    public static Gateway start(Settings settings) {
+        Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+        try {
+            return new Gateway(settings, closers);
+        } catch (RuntimeException e) {
+            closers.forEach(Runnable::run);
+            throw e;
+        }
+    }
+
+    private static CoapListener listen(Settings settings, Core core) {
+        try {
+            return CoapListener.start(settings.coap(), core.resources, settings.clock);
+        } catch (IOException e) {
+            throw new CommandFailure(
+                    "cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage()
+                            + " (see --coap-port and --bind)",
+                    e);
+        }
+    }
+
+    public int coapPort() {
+        return coap.port();
+    }
+
+    public List<InetSocketAddress> coapAddresses() {
+        return coap.addresses();
+    }
+
+    public InetSocketAddress httpAddress() {
+        return rest.address();
+    }
+
+    public int httpPort() {
+        return rest.address().getPort();
+    }
+
+    public Identity ed25519Identity() {
+        return keys.ed25519().identity();
+    }
+
+    public Identity p256Identity() {
+        return keys.p256().identity();
+    }
+
+    public int observerCount() {
+        return coap.observerCount();
+    }
+
+    Path folder() {
+        return folder.path();
+    }
+
+    Optional<Path> tokenFile() {
+        return token.file();
+    }
+
+    /** Finishes what was accepted, then stops. */
+    @Override
+    public void close() {
+        for (Runnable closer = closers.poll(); closer != null; closer = closers.poll()) {
+            closer.run();
+        }
+    }
+}

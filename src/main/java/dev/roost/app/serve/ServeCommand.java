@@ -1,0 +1,94 @@
+package dev.roost.app.serve;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.InetAddresses;
+import dev.roost.app.cli.Terminal;
+import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.SignatureCheck;
+import java.io.PrintWriter;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code roost serve}. */
+@Command(
+        name = "serve",
+        description = "Run the gateway.",
+        footer = {
+            "",
+            "Each flag is also an environment variable: --coap-port is ROOST_COAP_PORT.",
+            "The admin token is ROOST_ADMIN_TOKEN, or else is kept in DIR/admin-token."
+        })
+public final class ServeCommand implements Callable<Integer> {
+    @Mixin
+    private Settings settings = new Settings();
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Optional.ofNullable(System.getenv("ROOST_ADMIN_TOKEN"))
+                .filter(token -> !token.isEmpty())
+                .ifPresent(settings::withAdminToken);
+        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        CompletableFuture<Optional<Gateway>> started = new CompletableFuture<>();
+        // Added first, because sensors are served before the start is complete.
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(
+                        () -> started.join().ifPresent(gateway -> {
+                            gateway.close();
+                            out.println("Stopped.");
+                        }),
+                        "roost-stop"));
+        try {
+            Gateway gateway = Gateway.start(settings);
+            started.complete(Optional.of(gateway));
+            describe(gateway, out);
+        } finally {
+            started.complete(Optional.empty());
+        }
+        Thread.currentThread().join();
+        return 0;
+    }
+
+    private void describe(Gateway gateway, PrintWriter out) {
+        InetSocketAddress http = gateway.httpAddress();
+        StringBuilder text = new StringBuilder("Roost is serving.\n");
+        gateway.coapAddresses()
+                .forEach(address -> line(text, "CoAP", "coap://" + host(address) + ":" + address.getPort()));
+        line(text, "HTTP", "http://" + host(http) + ":" + http.getPort());
+        line(text, "Identity", gateway.ed25519Identity() + " (Ed25519, for Ed25519 sensors)");
+        line(text, "Identity", gateway.p256Identity() + " (P-256, for all others)");
+        line(text, "Data", gateway.folder().toString());
+        line(text, "Admin token", gateway.tokenFile().map(Path::toString).orElse("from ROOST_ADMIN_TOKEN"));
+        line(
+                text,
+                "Enrollment",
+                settings.enrollment == Settings.EnrollmentMode.OPEN
+                        ? "open: any device that proves its key is admitted"
+                        : "allowlist: admit a sensor with 'roost device add IDENTITY'");
+        line(text, "Signatures", "checked by " + SignatureCheck.fastestFor(Curve.ED25519));
+        if (!http.getAddress().isLoopbackAddress()) {
+            line(text, "Warning", "HTTP is open beyond this machine, and carries the token unencrypted");
+        }
+        out.print(text);
+        out.flush();
+    }
+
+    private static void line(StringBuilder text, String label, String value) {
+        text.append(String.format("  %-12s %s%n", label, Terminal.plain(value)));
+    }
+
+    private static String host(InetSocketAddress address) {
+        return InetAddresses.toUriString(address.getAddress());
+    }
+}
