@@ -1,8 +1,11 @@
 package dev.roost.app;
 
 import dev.roost.app.cli.Commands;
+import dev.roost.app.device.DeviceCommand;
+import dev.roost.app.sensor.SensorCommand;
 import dev.roost.app.serve.ServeCommand;
 import dev.roost.app.verify.VerifyCommand;
+import dev.roost.app.watch.WatchCommand;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -17,7 +20,13 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         sortOptions = false,
-        subcommands = {ServeCommand.class, VerifyCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            VerifyCommand.class,
+            SensorCommand.class,
+            DeviceCommand.class,
+            WatchCommand.class
+        })
 public final class Main {
     private Main() {}
 

@@ -1,0 +1,46 @@
+package dev.roost.app.client;
+
+import dev.roost.app.cli.CommandFailure;
+import dev.roost.verifier.internal.Quote;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+
+/** Where a gateway listens for CoAP. */
+public record GatewayAddress(String host, int port) {
+    private static final int DEFAULT_PORT = 5683;
+
+    /** Reads {@code coap://host:port}, of which scheme and port may be left out. */
+    public static GatewayAddress parse(String text) {
+        String typed = text.strip();
+        String problem = Quote.of(text) + " is not a gateway's address, such as coap://localhost:5683";
+        URI uri;
+        try {
+            uri = new URI(typed.contains("://") ? typed : "coap://" + typed);
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException(problem, e);
+        }
+        if (!"coap".equalsIgnoreCase(uri.getScheme())
+                || uri.getHost() == null
+                || uri.getPort() == 0
+                || uri.getPort() > 0xffff
+                || uri.getPath().length() > 1
+                || uri.getQuery() != null) {
+            throw new IllegalArgumentException(problem);
+        }
+        return new GatewayAddress(uri.getHost(), uri.getPort() < 0 ? DEFAULT_PORT : uri.getPort());
+    }
+
+    InetSocketAddress resolve() {
+        InetSocketAddress address = new InetSocketAddress(host, port);
+        if (address.isUnresolved()) {
+            throw new CommandFailure("cannot find the gateway's host " + Quote.of(host));
+        }
+        return address;
+    }
+
+    @Override
+    public String toString() {
+        return "coap://" + host + ":" + port;
+    }
+}

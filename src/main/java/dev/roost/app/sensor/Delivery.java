@@ -1,0 +1,10 @@
+package dev.roost.app.sensor;
+
+/** What became of a reading. */
+public sealed interface Delivery {
+    /** The gateway has it on disk, once, under this number. */
+    record Stored(long sequence) implements Delivery {}
+
+    /** It is not sent again, because that could not help or might store it twice. */
+    record Dropped(String cause) implements Delivery {}
+}

@@ -1,0 +1,184 @@
+package dev.roost.app.sensor;
+
+import com.google.common.base.Preconditions;
+import dev.roost.app.cli.CommandFailure;
+import dev.roost.app.client.CoapConnection;
+import dev.roost.app.client.Notices;
+import dev.roost.app.client.Reply;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.internal.Binding;
+import dev.roost.verifier.internal.TopicPaths;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.eclipse.californium.core.coap.Request;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes readings, one confirmable message at a time, and registers whenever it has to. It keeps no acknowledged
+ * number on disk, so it registers first after every start. For one thread.
+ */
+public final class Sensor {
+    private static final int ONE_BYTE_REACH = 255;
+
+    /**
+     * How a sensor behaves.
+     *
+     * @param gatewayIdentity the gateway to trust, in place of the pinned one or the first one seen
+     * @param timeout how long to keep trying one message; absent for ever
+     */
+    public record Settings(
+            EnvelopeKind envelope,
+            Optional<Identity> gatewayIdentity,
+            Optional<Duration> lifetime,
+            Optional<Duration> timeout,
+            Clock clock,
+            Pause pause) {}
+
+    private final SensorState state;
+    private final CoapConnection connection;
+    private final Settings settings;
+    private final List<SensorTopic> topics;
+    private final Notices notices;
+    private final Signer signer;
+    private final Registrar registrar;
+    private @Nullable Registration registration;
+    private long acknowledged;
+
+    /** The listener hears, in a line each, what the sensor is waiting for. */
+    public Sensor(
+            SensorState state,
+            CoapConnection connection,
+            Settings settings,
+            List<SensorTopic> topics,
+            Consumer<String> listener) {
+        this.state = state;
+        this.connection = connection;
+        this.settings = settings;
+        this.topics = List.copyOf(topics);
+        notices = new Notices(listener);
+        signer = new Signer(state.key(), settings.envelope());
+        registrar = new Registrar(state, connection, signer, settings, notices);
+    }
+
+    public Identity identity() {
+        return state.key().identity();
+    }
+
+    public Registration register() throws InterruptedException {
+        return register(new Attempts(settings, notices));
+    }
+
+    private Registration register(Attempts attempts) throws InterruptedException {
+        Registration accepted = registrar.register(topics, attempts);
+        registration = accepted;
+        acknowledged = accepted.sequence();
+        return accepted;
+    }
+
+    /** Returns once the reading is stored or must be dropped. Throws CommandFailure when the timeout has passed. */
+    public Delivery publish(String path, List<Measurement> measurements) throws InterruptedException {
+        int index = topics.stream().map(SensorTopic::path).toList().indexOf(path);
+        Preconditions.checkArgument(index >= 0, "%s is not one of this sensor's topics", path);
+        String target = TopicPaths.target(identity(), path);
+        Attempts attempts = new Attempts(settings, notices);
+        Registration current = registered(attempts);
+        Instant measured = settings.clock().instant();
+        while (true) {
+            long number = state.nextNumber();
+            Duration offset = current instanceof Registration.Paired paired ? paired.clockOffset() : Duration.ZERO;
+            byte[] message = signer.reading(
+                    new Binding(identity(), target, number),
+                    measurements,
+                    measured.plus(offset).truncatedTo(ChronoUnit.MILLIS),
+                    number - acknowledged <= ONE_BYTE_REACH ? 1 : Signer.bytesOf(number));
+            Verdict verdict = transmit(
+                    current instanceof Registration.Paired paired ? "/s/" + paired.handle() + "/" + index : target,
+                    message,
+                    attempts);
+            Reply reply = verdict.reply();
+            if (reply instanceof Reply.Answer answer) {
+                if (answer.response().isSuccess()) {
+                    acknowledged = number;
+                    notices.clear();
+                    return new Delivery.Stored(number);
+                }
+                if (answer.isRefusedAs(Reason.STALE) || !callsForRegistration(answer)) {
+                    // A wrong clock makes every reading stale, and a registration sets it.
+                    registration = answer.isRefusedAs(Reason.STALE) ? null : current;
+                    return new Delivery.Dropped(answer.describe());
+                }
+                // A gateway checks revocation before it looks for a repeat, so this says nothing of an earlier copy.
+                if (answer.code() == ResponseCode.FORBIDDEN && verdict.sentBefore()) {
+                    registration = null;
+                    return new Delivery.Dropped(
+                            answer.describe() + " (an earlier copy, whose answer was lost, may have been stored)");
+                }
+            }
+            registration = null;
+            attempts.retryPromptly("registering again after " + reply.describe());
+            current = registered(attempts);
+        }
+    }
+
+    private Registration registered(Attempts attempts) throws InterruptedException {
+        if (registration != null) {
+            return registration;
+        }
+        Registration fresh = register(attempts);
+        if (fresh instanceof Registration.Unverified unverified) {
+            notices.say("Warning: the gateway's answer is not trusted: " + unverified.cause()
+                    + ". Readings take the long path and this machine's time.");
+        }
+        return fresh;
+    }
+
+    private record Verdict(Reply reply, boolean sentBefore) {}
+
+    /** Sends the same bytes until the gateway has judged them. It knows a repeat, but not a reading signed anew. */
+    private Verdict transmit(String path, byte[] message, Attempts attempts) throws InterruptedException {
+        boolean unanswered = false;
+        while (true) {
+            Request request = connection.request(Code.PUT, path, List.of());
+            request.getOptions().setContentFormat(settings.envelope().contentFormat());
+            request.setPayload(message);
+            Retransmissions retransmissions = new Retransmissions(connection.address(), notices);
+            request.addMessageObserver(retransmissions);
+            Reply reply = connection.exchange(request, attempts.remaining());
+            unanswered |= retransmissions.happened() || reply instanceof Reply.Silence;
+            if (reply instanceof Reply.Reset || (reply instanceof Reply.Answer answer && !isPassing(answer))) {
+                return new Verdict(reply, unanswered);
+            }
+            try {
+                attempts.waitOut(reply);
+            } catch (CommandFailure gaveUp) {
+                registration = null;
+                throw unanswered
+                        ? new CommandFailure(
+                                gaveUp.getMessage() + "; the reading may or may not have been stored", gaveUp)
+                        : gaveUp;
+            }
+        }
+    }
+
+    /** The gateway is in trouble or has lost a block, and has no objection to the message. */
+    static boolean isPassing(Reply.Answer answer) {
+        return answer.code().isServerError()
+                || answer.code() == ResponseCode.REQUEST_ENTITY_INCOMPLETE
+                || answer.code() == ResponseCode.TOO_MANY_REQUESTS;
+    }
+
+    static boolean callsForRegistration(Reply.Answer answer) {
+        return switch (answer.code()) {
+            case UNAUTHORIZED, FORBIDDEN, NOT_FOUND -> true;
+            default -> false;
+        };
+    }
+}
