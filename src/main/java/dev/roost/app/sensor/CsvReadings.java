@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -23,6 +24,9 @@ import java.util.stream.Collectors;
 record CsvReadings(List<Row> rows, List<String> remarks) {
     /** How R, pandas and databases write that nothing was measured. */
     private static final Set<String> MISSING = Set.of("na", "n/a", "nan", "null");
+
+    /** Such as 21.5 °C, 40% or (3): meant as a number, so a column of them must not pass for text. */
+    private static final Pattern DECORATED_NUMBER = Pattern.compile("[-+(<>\\p{Sc}\\h]{0,3}\\d[\\d.,]*+\\D{0,6}");
 
     /** One row's values, in order of name. */
     record Row(int number, List<Measurement> measurements) {}
@@ -65,7 +69,7 @@ record CsvReadings(List<Row> rows, List<String> remarks) {
                     .filter(column -> !isMissing(row.cell(column.index()), column.kind()))
                     .toList();
             missing += columns.size() - measured.size();
-            if (measured.isEmpty()) {
+            if (measured.isEmpty() && layout.timeOf(row).isEmpty()) {
                 continue;
             }
             Optional<Instant> time = layout.time().isEmpty()
@@ -76,7 +80,9 @@ record CsvReadings(List<Row> rows, List<String> remarks) {
                 measurements.add(new Measurement(
                         column.name(), value(row, column, mark), unitOf.getOrDefault(column.name(), ""), time));
             }
-            rows.add(new Row(row.number(), measurements));
+            if (!measurements.isEmpty()) {
+                rows.add(new Row(row.number(), measurements));
+            }
         }
         if (rows.isEmpty()) {
             throw new CsvException("no row has a value to send");
@@ -97,7 +103,9 @@ record CsvReadings(List<Row> rows, List<String> remarks) {
             Kind kind = Kind.TEXT;
             if (!text.contains(index)) {
                 if (cells.stream().anyMatch(DecimalMark::isNumber)
-                        || cells.stream().allMatch(cell -> isMissing(cell, Kind.NUMBERS))) {
+                        || cells.stream()
+                                .allMatch(cell -> isMissing(cell, Kind.NUMBERS)
+                                        || DECORATED_NUMBER.matcher(cell).matches())) {
                     kind = Kind.NUMBERS;
                 } else if (cells.stream()
                         .anyMatch(cell -> Measurement.Flag.parse(cell).isPresent())) {

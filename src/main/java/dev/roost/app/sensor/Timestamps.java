@@ -75,7 +75,7 @@ final class Timestamps {
 
     Instant parse(int row, String cell) throws CsvException {
         if (cell.isEmpty()) {
-            throw new CsvException(row, "it has values but no time");
+            throw new CsvException(row, "it has values but no time; remove the row if it holds units or totals");
         }
         Instant time;
         try {

@@ -53,7 +53,7 @@ class CsvDryRunTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+    @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
             time,t|2025-03-01 10:00,1     => --time-zone Europe/Brussels               => "t":1740819600,
             time,t|01/03/2025 10:00Z,1    => --date-order day-first                    => "t":1740823200,
             time,t|03/01/2025 10:00Z,1    => --date-order month-first                  => "t":1740823200,
@@ -70,7 +70,7 @@ class CsvDryRunTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
+    @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
             time,t|2025-03-01 10:00,1     =>                             => row 2: '2025-03-01 10:00' has no time zone
             time,t|2025-10-26 02:30,1     => --time-zone Europe/Brussels => came twice in Europe/Brussels
             time,t|2025-03-30 02:30,1     => --time-zone Europe/Brussels => never came in Europe/Brussels
@@ -80,6 +80,9 @@ class CsvDryRunTest {
             time,t|1970-01-02 00:00Z,1    =>                             => before July 1978
             time,t|1740823200,1|Total,1   =>                             => row 3: 'Total' is not a time
             time,t|1740823200,1|,1        =>                             => row 3: it has values but no time
+            time,t|1740823200,1|```       =>                             => row 3: '```' is not a time
+            a,b|1,21.5 °C|2,22 °C         =>                             => in the column b is not a number
+            a,b|1,(3)|2,4-                =>                             => row 2: '(3)' in the column b
             a;b|1.234;2                   =>                             => give --decimal-mark
             a;b|1,5;2.5                   =>                             => row 2: '2.5' in the column b is not a number
             a,b|1,2||3,#DIV/0!            =>                             => row 4: '#DIV/0!' in the column b
