@@ -1,6 +1,7 @@
 package dev.roost.app;
 
 import dev.roost.app.cli.Commands;
+import dev.roost.app.demo.DemoCommand;
 import dev.roost.app.device.DeviceCommand;
 import dev.roost.app.sensor.SensorCommand;
 import dev.roost.app.serve.ServeCommand;
@@ -25,7 +26,8 @@ import picocli.CommandLine.ScopeType;
             VerifyCommand.class,
             SensorCommand.class,
             DeviceCommand.class,
-            WatchCommand.class
+            WatchCommand.class,
+            DemoCommand.class
         })
 public final class Main {
     private Main() {}
