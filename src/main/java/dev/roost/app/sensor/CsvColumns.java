@@ -81,7 +81,8 @@ record CsvColumns(List<Integer> time, SortedMap<String, Integer> values, boolean
                     throw new CsvException(
                             row.number(),
                             Quote.of(row.cell(i)) + " stands in column " + (i + 1)
-                                    + ", which has no name in the header (row " + header.number() + ")");
+                                    + ", which has no name in the header (row " + header.number()
+                                    + "); give every column a name, also one of row numbers, and quote cells that hold the separator");
                 }
             }
         }

@@ -1,15 +1,20 @@
 package dev.roost.app.sensor;
 
+import dev.roost.verifier.internal.Quote;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
 /** The options that settle what a CSV file leaves open. */
 final class CsvOptions {
     @Option(
             names = "--time-zone",
+            converter = ZoneConverter.class,
             paramLabel = "ZONE",
             description = "The zone of times that name none, such as UTC, Europe/Brussels or +01:00.")
     @Nullable
@@ -46,4 +51,20 @@ final class CsvOptions {
 
     @Option(names = "--skip-column", paramLabel = "NAME", split = ",", description = "Leave this column out.")
     List<String> skippedColumns = new ArrayList<>();
+
+    static final class ZoneConverter implements ITypeConverter<ZoneId> {
+        @Override
+        public ZoneId convert(String text) {
+            String typed = text.strip();
+            try {
+                return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                        .filter(typed::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(typed));
+            } catch (DateTimeException e) {
+                throw new CommandLine.TypeConversionException(
+                        Quote.of(text) + " is not a time zone such as UTC, Europe/Brussels or +01:00");
+            }
+        }
+    }
 }

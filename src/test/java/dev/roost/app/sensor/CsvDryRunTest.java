@@ -54,7 +54,7 @@ class CsvDryRunTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '~', textBlock = """
-            time,t|2025-03-01 10:00,1     => --time-zone Europe/Brussels               => "t":1740819600,
+            time,t|2025-03-01 10:00,1     => --time-zone europe/brussels               => "t":1740819600,
             time,t|01/03/2025 10:00Z,1    => --date-order day-first                    => "t":1740823200,
             time,t|03/01/2025 10:00Z,1    => --date-order month-first                  => "t":1740823200,
             time,t|2025-03-01 10:00:00.125Z,0 =>                                       => "t":1740823200.125,"v":0}
