@@ -88,7 +88,8 @@ public final class Observation {
     }
 
     void checkIfDue(long now) {
-        if (now - confirmedAt >= checkInterval.toMillis()) {
+        // Absolute, so that a clock that was set back does not put the check off.
+        if (Math.abs(now - confirmedAt) >= checkInterval.toMillis()) {
             Runnable action;
             synchronized (this) {
                 action = resend;

@@ -50,7 +50,11 @@ public final class ConfigurationResource implements Resource {
             // The draft replaces with POST, and its earlier versions did with PUT.
             case POST, PUT, IPATCH ->
                 call.respondWhen(writable(call)
-                        .update(id(call.path()), Unsigned.propertiesIn(call), call.method() == Code.IPATCH)
+                        .update(
+                                id(call.path()),
+                                Unsigned.propertiesIn(call),
+                                call.method() == Code.IPATCH,
+                                call.site().origin())
                         .thenApply(topic -> Unsigned.showing(ResponseCode.CHANGED, topic.properties())));
             case DELETE ->
                 call.respondWhen(

@@ -66,7 +66,7 @@ public final class Subscribers implements AutoCloseable {
     private synchronized Optional<Subscription> subscribe(
             Call call, String topic, long maxSubscribers, Conditions conditions) {
         Audience existing = audiences.get(topic);
-        if ((existing == null ? 0 : existing.size()) >= maxSubscribers) {
+        if (conditions.asksTooOften() || (existing == null ? 0 : existing.size()) >= maxSubscribers) {
             return Optional.empty();
         }
         return call.observe().map(observation -> {

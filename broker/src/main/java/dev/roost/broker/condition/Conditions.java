@@ -35,6 +35,7 @@ public record Conditions(
     private static final Set<String> KNOWN =
             Set.of("c.gt", "c.lt", "c.st", "c.band", "c.edge", "c.pmin", "c.pmax", "c.epmin", "c.epmax", "c.con");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(?:[0-9]{1,30}(?:\\.[0-9]{0,30})?|\\.[0-9]{1,30})");
+    private static final Duration SHORTEST_MAX_PERIOD = Duration.ofSeconds(1);
     private static final BigDecimal LONGEST_SECONDS = BigDecimal.valueOf(Integer.MAX_VALUE);
 
     /** Parameters that do not start with {@code c.} are ignored. */
@@ -78,6 +79,13 @@ public record Conditions(
 
     public boolean testsValue() {
         return testsNumber() || edge != null;
+    }
+
+    /** Whether one request would order a flood, which could be aimed at someone else's address. */
+    public boolean asksTooOften() {
+        return maxPeriod
+                .filter(period -> period.compareTo(SHORTEST_MAX_PERIOD) < 0)
+                .isPresent();
     }
 
     public boolean isTimed() {

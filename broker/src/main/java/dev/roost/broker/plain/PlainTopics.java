@@ -106,14 +106,14 @@ public final class PlainTopics implements AutoCloseable {
         });
     }
 
-    public CompletableFuture<PlainTopic> update(long id, TopicProperties given, boolean patch) {
+    public CompletableFuture<PlainTopic> update(long id, TopicProperties given, boolean patch, String origin) {
         return turns.forMessage(id, given.encode().length, () -> {
             PlainTopic old = require(id);
             return replace(
                     old,
                     new PlainTopic(
                             id,
-                            TopicRules.afterUpdate(old.properties(), given, patch, clock.millis()),
+                            TopicRules.afterUpdate(old.properties(), given, patch, origin, clock.millis()),
                             old.data(),
                             old.version()),
                     Change.CONFIGURED);
@@ -126,8 +126,17 @@ public final class PlainTopics implements AutoCloseable {
         return rate == null || rate.tryTake(clock.millis());
     }
 
-    /** Completes with true if the topic was half created. */
+    /** Completes with true if the topic was half created. A refusal gives back what {@link #mayPublish} took. */
     public CompletableFuture<Boolean> publish(long id, TopicData data) {
+        return store(id, data).whenComplete((first, failure) -> {
+            PublishRate rate = rates.get(id);
+            if (failure != null && rate != null) {
+                rate.giveBack();
+            }
+        });
+    }
+
+    private CompletableFuture<Boolean> store(long id, TopicData data) {
         return turns.forMessage(id, data.bytes().length, () -> {
             PlainTopic old = require(id);
             int format = old.properties().contentFormat().orElse(data.contentFormat());

@@ -22,4 +22,8 @@ final class PublishRate {
         allowance--;
         return true;
     }
+
+    synchronized void giveBack() {
+        allowance = Math.min(burst, allowance + 1);
+    }
 }

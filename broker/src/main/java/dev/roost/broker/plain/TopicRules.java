@@ -2,6 +2,7 @@ package dev.roost.broker.plain;
 
 import com.google.common.collect.Maps;
 import dev.roost.directory.link.LinkParser;
+import dev.roost.directory.plain.Fence;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Cbor;
@@ -12,7 +13,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -22,8 +22,7 @@ final class TopicRules {
     private static final Set<TopicProperty> IMMUTABLE =
             EnumSet.of(TopicProperty.NAME, TopicProperty.DATA, TopicProperty.RESOURCE_TYPE);
     private static final Pattern SENSOR_NAME = Pattern.compile("(?:/?ps/data/)?[0-9A-Fa-f]{32}/.*");
-    private static final Pattern SENSOR_PATH =
-            Pattern.compile("/*+(?:s|ps/data/[0-9A-Fa-f]{32})(?:/.*)?", Pattern.DOTALL);
+    private static final Pattern SHORT_PATH = Pattern.compile("/++s(?:/.*)?", Pattern.DOTALL);
     private static final Pattern GATEWAY_PATH = Pattern.compile("/(?:rd|rd-lookup|\\.well-known|ps(?!/data/))(?:/.*)?");
     private static final Pattern HOSTED_PATH = Pattern.compile("(?:/(?!\\.\\.?(?:/|$))[A-Za-z0-9._~:@+=,-]++)++");
 
@@ -31,11 +30,7 @@ final class TopicRules {
 
     /** Checks a new topic, and turns a {@code topic-data} at the gateway's own origin into a path. */
     static TopicProperties forCreation(TopicProperties given, String origin, long now) throws Refusal {
-        TopicProperties properties = given;
-        Optional<String> data = given.text(TopicProperty.DATA);
-        if (data.isPresent()) {
-            properties = given.with(TopicProperty.DATA, dataUri(data.get(), origin));
-        }
+        TopicProperties properties = withCheckedData(given, origin);
         for (TopicProperty required : List.of(TopicProperty.NAME, TopicProperty.RESOURCE_TYPE)) {
             if (given.get(required).isEmpty()) {
                 throw malformed("a new topic needs " + required);
@@ -51,8 +46,10 @@ final class TopicRules {
     }
 
     /** The configuration after a replacement, which resets what it leaves out, or after a patch. */
-    static TopicProperties afterUpdate(TopicProperties old, TopicProperties given, boolean patch, long now)
-            throws Refusal {
+    static TopicProperties afterUpdate(
+            TopicProperties old, TopicProperties sent, boolean patch, String origin, long now) throws Refusal {
+        TopicProperties given =
+                sent.get(TopicProperty.DATA).equals(old.get(TopicProperty.DATA)) ? sent : withCheckedData(sent, origin);
         for (TopicProperty property : IMMUTABLE) {
             if (given.get(property).isPresent() && !given.get(property).equals(old.get(property))) {
                 throw malformed(property + " cannot change");
@@ -98,6 +95,11 @@ final class TopicRules {
         }
     }
 
+    private static TopicProperties withCheckedData(TopicProperties given, String origin) throws Refusal {
+        Optional<String> data = given.text(TopicProperty.DATA);
+        return data.isPresent() ? given.with(TopicProperty.DATA, dataUri(data.get(), origin)) : given;
+    }
+
     private static String dataUri(String given, String origin) throws Refusal {
         String text = given.startsWith(origin + "/") ? given.substring(origin.length()) : given;
         URI uri;
@@ -106,13 +108,11 @@ final class TopicRules {
         } catch (URISyntaxException e) {
             throw malformed(TopicProperty.DATA + " is not a URI: " + e.getReason());
         }
-        // At any host, since the gateway cannot know all the names that it goes by.
-        if (SENSOR_PATH
-                .matcher(Objects.requireNonNullElse(uri.normalize().getPath(), ""))
-                .matches()) {
-            throw new Refusal(Reason.NOT_AUTHORIZED, "/s and /ps/data/<identity> belong to sensors");
+        Fence.checkAddress(uri);
+        if (SHORT_PATH.matcher(Fence.pathReachedBy(uri)).matches()) {
+            throw new Refusal(Reason.NOT_AUTHORIZED, "/s belongs to devices that sign");
         }
-        if (uri.isAbsolute() && LinkParser.isUriText(text)) {
+        if (uri.isAbsolute() && uri.getRawAuthority() != null && LinkParser.isUriText(text)) {
             return text;
         }
         if (!HOSTED_PATH.matcher(text).matches()) {

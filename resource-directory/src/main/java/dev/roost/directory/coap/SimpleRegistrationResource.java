@@ -63,14 +63,17 @@ public final class SimpleRegistrationResource implements Resource {
         if (query.base().isPresent() || call.payload().length > 0) {
             throw new Refusal(Reason.MALFORMED, "a simple registration has no base and no payload");
         }
-        String address = call.peer().toString();
+        String address = RegistrationResource.sender(call).toString();
         if (call.echo().filter(echo -> challenges.isMet(address, echo)).isEmpty()) {
             call.respond(Answer.refusing(new Refusal(Reason.CHALLENGE, "repeat with this Echo option"))
                     .withEcho(challenges.issue(address)));
             return;
         }
-        if (fetching.size() >= FETCHES_AT_ONCE || !fetching.add(call.peer())) {
+        if (fetching.size() >= FETCHES_AT_ONCE) {
             throw new Refusal(Reason.OVERLOADED, "the gateway is still fetching links for other simple registrations");
+        }
+        if (!fetching.add(call.peer())) {
+            throw new Refusal(Reason.OVERLOADED, "the gateway is still waiting for your /.well-known/core");
         }
         call.respondWhen(call.fetchFromPeer(".well-known/core", ContentFormat.LINK_FORMAT, registrations.maxBytes())
                 .whenComplete((fetched, failure) -> fetching.remove(call.peer()))
@@ -82,6 +85,12 @@ public final class SimpleRegistrationResource implements Resource {
         if (fetched.code() == ResponseCode.GATEWAY_TIMEOUT) {
             return completedFuture(Answer.error(
                     ResponseCode.GATEWAY_TIMEOUT, "fetch-failed", "your /.well-known/core did not answer"));
+        }
+        if (fetched.code() == ResponseCode.REQUEST_ENTITY_INCOMPLETE) {
+            return completedFuture(Answer.error(
+                    ResponseCode.BAD_GATEWAY,
+                    "fetch-failed",
+                    "the blocks of your /.well-known/core do not fit together"));
         }
         if (fetched.code() != ResponseCode.CONTENT
                 || (fetched.contentFormat() != ContentFormat.LINK_FORMAT

@@ -1,10 +1,13 @@
 package dev.roost.directory.plain;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
+import dev.roost.directory.link.DotSegments;
 import dev.roost.directory.link.LinkParser;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Quote;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Objects;
@@ -33,22 +36,24 @@ public record Base(String uri, Kind kind, @Nullable String localLink) {
                 || uri.getRawFragment() != null) {
             throw new Refusal(Reason.MALFORMED, "base is a URI with a scheme and a host, and no query or fragment");
         }
+        Fence.checkAddress(uri);
         String host = Objects.requireNonNullElse(uri.getHost(), "");
         if (host.startsWith("[") && host.contains("%")) {
             throw new Refusal(Reason.MALFORMED, "base cannot have a zone identifier");
         }
-        boolean linkLocal = InetAddresses.isUriInetAddress(host)
-                && InetAddresses.forUriString(host).isLinkLocalAddress();
+        boolean linkLocal = InetAddresses.isUriInetAddress(host) && isLinkLocal(InetAddresses.forUriString(host));
         return new Base(text, kind, linkLocal ? sender.link() : null);
     }
 
-    /** Refuses what Limited Link Format (RFC 9176, appendix C) leaves out. */
+    /** Refuses what Limited Link Format (RFC 9176, appendix C) leaves out, and what is a sensor's. */
     static void checkReference(String reference, String what) throws Refusal {
-        if (!parse(reference, what).isAbsolute() && !(reference.startsWith("/") && !reference.startsWith("//"))) {
+        URI uri = parse(reference, what);
+        if (!uri.isAbsolute() && !(reference.startsWith("/") && !reference.startsWith("//"))) {
             throw new Refusal(
                     Reason.MALFORMED,
                     what + " " + Quote.of(reference) + " starts with neither a scheme nor a single /");
         }
+        Fence.checkAddress(uri);
     }
 
     /** Resolves a reference that {@link #checkReference} has passed, or an empty one. */
@@ -64,9 +69,13 @@ public record Base(String uri, Kind kind, @Nullable String localLink) {
         return origin + (reference.contains("/.") ? withoutDotSegments(reference) : reference);
     }
 
-    /** Java keeps the steps that would climb above the root, which RFC 3986 drops. */
     private static String withoutDotSegments(String reference) {
-        return URI.create(reference).normalize().toString().replaceFirst("^(?:/\\.\\.(?=[/?#]|$))++/?", "/");
+        int end = CharMatcher.anyOf("?#").indexIn(reference + "?");
+        return DotSegments.removeFrom(reference.substring(0, end)) + reference.substring(end);
+    }
+
+    private static boolean isLinkLocal(InetAddress address) {
+        return address.isLinkLocalAddress() || address.isMCLinkLocal();
     }
 
     private static URI parse(String text, String what) throws Refusal {
