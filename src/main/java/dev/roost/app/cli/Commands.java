@@ -7,30 +7,29 @@ import dev.roost.verifier.Identity;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
 
 /** The behaviour that every command has in common. */
 public final class Commands {
-    private static final Map<String, String> SWITCH_WORDS =
-            Map.of("1", "true", "yes", "true", "on", "true", "0", "false", "no", "false", "off", "false");
-
     private Commands() {}
 
     public static CommandLine configure(CommandLine program, Map<String, String> environment) {
+        Variables variables = new Variables(environment);
         return program.setCaseInsensitiveEnumValuesAllowed(true)
                 // Otherwise a name or value that starts with @ would be read as a file of arguments.
                 .setExpandAtFiles(false)
                 .registerConverter(Duration.class, converter(Durations::parse))
                 .registerConverter(Identity.class, converter(Identity::parse))
-                .setDefaultValueProvider(argument -> fromEnvironment(argument, environment))
+                .setDefaultValueProvider(variables)
+                .setExecutionStrategy(parsed -> {
+                    variables.setSwitches(parsed);
+                    return new CommandLine.RunLast().execute(parsed);
+                })
                 .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
                 .setErr(new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true))
                 .setParameterExceptionHandler((failure, arguments) -> misuse(failure))
@@ -48,17 +47,9 @@ public final class Commands {
         };
     }
 
-    /** {@code --coap-port} is {@code ROOST_COAP_PORT}. An empty variable counts as unset. */
-    private static @Nullable String fromEnvironment(ArgSpec argument, Map<String, String> environment) {
-        if (!(argument instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {
-            return null;
-        }
-        String value = environment.get(
-                "ROOST" + option.longestName().substring(1).replace('-', '_').toUpperCase(Locale.ROOT));
-        if (value == null || value.isEmpty()) {
-            return null;
-        }
-        return option.typeInfo().isBoolean() ? SWITCH_WORDS.getOrDefault(value.toLowerCase(Locale.ROOT), value) : value;
+    /** A variable that is no flag's, such as a secret. An empty one counts as unset. */
+    public static Optional<String> variable(CommandLine.Model.CommandSpec command, String name) {
+        return ((Variables) command.root().defaultValueProvider()).get(name);
     }
 
     private static int misuse(ParameterException failure) {

@@ -12,6 +12,7 @@ import dev.roost.app.cli.CommandFailure;
 import dev.roost.verifier.Identity;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -61,34 +62,57 @@ public final class AdminClient {
         ObjectNode body = JSON.createObjectNode().put("identity", identity.toString());
         name.ifPresent(text -> body.put("name", text));
         location.ifPresent(text -> body.put("location", text));
-        return call(request("")
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(body.toString())));
+        return send("POST", "/devices", body);
     }
 
     public JsonNode show(Identity identity) throws InterruptedException {
-        return call(request("/" + identity));
+        return get("/devices/" + identity);
     }
 
     public JsonNode revoke(Identity identity) throws InterruptedException {
-        return call(request("/" + identity + "/revoke").POST(HttpRequest.BodyPublishers.noBody()));
+        return send("POST", "/devices/" + identity + "/revoke");
     }
 
-    /** Passes on every device, or those in one state, a page at a time. */
+    /** Passes on every device, or those in one state, page by page. */
     public void list(Optional<String> state, Consumer<JsonNode> each) throws InterruptedException {
         pages(
-                "?limit=1000"
+                "/devices?limit=1000"
                         + state.map(name -> "&state=" + URLEncoder.encode(name, UTF_8))
                                 .orElse(""),
                 each);
     }
 
-    /** Passes on a device's stored readings, oldest first. */
+    /** Passes on a device's readings, oldest first. */
     public void history(Identity identity, Consumer<JsonNode> each) throws InterruptedException {
-        pages("/" + identity + "/readings?limit=200", each);
+        pages("/devices/" + identity + "/readings?limit=200", each);
     }
 
-    private void pages(String first, Consumer<JsonNode> each) throws InterruptedException {
+    /** Routes are what follows {@code /api/v1}. */
+    public JsonNode get(String route) throws InterruptedException {
+        return send("GET", route);
+    }
+
+    public JsonNode send(String method, String route) throws InterruptedException {
+        return call(request(route).method(method, HttpRequest.BodyPublishers.noBody()));
+    }
+
+    public JsonNode send(String method, String route, JsonNode body) throws InterruptedException {
+        return send(method, route, "application/json", body.toString().getBytes(UTF_8));
+    }
+
+    public JsonNode send(String method, String route, String type, byte[] body) throws InterruptedException {
+        return call(request(route)
+                .header("Content-Type", type)
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(body)));
+    }
+
+    /** Copies an answer of any size and type. */
+    public void download(String route, OutputStream destination) throws InterruptedException {
+        exchange(request(route), input -> input.transferTo(destination));
+    }
+
+    /** Passes on the items of every page. The first route must have a query. */
+    public void pages(String first, Consumer<JsonNode> each) throws InterruptedException {
         String next = first;
         while (true) {
             JsonNode page = call(request(next));
@@ -104,40 +128,47 @@ public final class AdminClient {
     }
 
     private HttpRequest.Builder request(String route) {
-        return HttpRequest.newBuilder(URI.create(base + "/api/v1/devices" + route))
+        return HttpRequest.newBuilder(URI.create(base + "/api/v1" + route))
                 .timeout(TIMEOUT)
                 .header("Authorization", token.header());
     }
 
     private JsonNode call(HttpRequest.Builder request) throws InterruptedException {
-        int status;
-        JsonNode body;
-        try {
-            HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-            status = response.statusCode();
-            try (InputStream input = response.body()) {
-                body = parse(input.readNBytes(MAX_ANSWER_BYTES));
-            }
-        } catch (ConnectException e) {
-            throw new CommandFailure("cannot connect to " + base + "; start 'roost serve', or give --url", e);
-        } catch (IOException e) {
-            throw new CommandFailure("no usable answer from " + base + ": " + e.getMessage(), e);
-        }
-        if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
-            throw new CommandFailure("the gateway at " + base + " does not accept the token from " + token);
-        }
-        if (status / 100 != 2) {
-            throw new CommandFailure(body.path("detail").asText(base + " answered with HTTP status " + status));
-        }
+        JsonNode body = exchange(request, AdminClient::parse);
         if (!body.isObject()) {
             throw notRoost();
         }
         return body;
     }
 
-    private static JsonNode parse(byte[] body) throws IOException {
+    private interface BodyReader<T> {
+        T read(InputStream body) throws IOException;
+    }
+
+    private <T> T exchange(HttpRequest.Builder request, BodyReader<T> reader) throws InterruptedException {
         try {
-            return JSON.readTree(body);
+            HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+            int status = response.statusCode();
+            try (InputStream body = response.body()) {
+                if (status == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                    throw new CommandFailure("the gateway at " + base + " does not accept the token from " + token);
+                }
+                if (status / 100 != 2) {
+                    throw new CommandFailure(
+                            parse(body).path("detail").asText(base + " answered with HTTP status " + status));
+                }
+                return reader.read(body);
+            }
+        } catch (ConnectException e) {
+            throw new CommandFailure("cannot connect to " + base + "; start 'roost serve', or give --url", e);
+        } catch (IOException e) {
+            throw new CommandFailure("no usable answer from " + base + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static JsonNode parse(InputStream body) throws IOException {
+        try {
+            return JSON.readTree(body.readNBytes(MAX_ANSWER_BYTES));
         } catch (JsonProcessingException e) {
             // A proxy's error page has no detail, but its status is still worth reporting.
             return MissingNode.getInstance();

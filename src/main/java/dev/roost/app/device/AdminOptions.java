@@ -3,19 +3,18 @@ package dev.roost.app.device;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.roost.app.cli.Commands;
 import dev.roost.app.cli.Terminal;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The options that every device command takes. The token is not one, since command lines are public. */
-final class AdminOptions {
+public final class AdminOptions {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec spec;
 
@@ -35,34 +34,21 @@ final class AdminOptions {
     @Option(names = "--json", description = "Print JSON, for programs.")
     private boolean json;
 
-    AdminClient connect() {
-        return new AdminClient(url, AdminToken.find(tokenInEnvironment(), data));
+    public AdminClient connect() {
+        return new AdminClient(
+                url, AdminToken.find(Commands.variable(requireNonNull(spec), "ROOST_ADMIN_TOKEN"), data));
     }
 
-    /** Asks the program's own source of ROOST_* variables, as if for an option that no command line can give. */
-    private Optional<String> tokenInEnvironment() {
-        try {
-            return Optional.ofNullable(requireNonNull(spec)
-                    .root()
-                    .defaultValueProvider()
-                    .defaultValue(CommandLine.Model.OptionSpec.builder("--admin-token")
-                            .type(String.class)
-                            .build()));
-        } catch (Exception e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    boolean json() {
+    public boolean json() {
         return json;
     }
 
     /** Prints a device as one line of JSON, or else as the text that the function makes of it. */
-    void print(JsonNode device, Function<JsonNode, List<String>> text) {
+    public void print(JsonNode device, Function<JsonNode, List<String>> text) {
         (json ? List.of(device.toString()) : text.apply(device)).forEach(this::println);
     }
 
-    void println(String line) {
+    public void println(String line) {
         requireNonNull(spec).commandLine().getOut().println(Terminal.plain(line));
     }
 }

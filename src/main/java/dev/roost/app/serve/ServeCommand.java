@@ -3,6 +3,7 @@ package dev.roost.app.serve;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
+import dev.roost.app.cli.Commands;
 import dev.roost.app.cli.Terminal;
 import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.SignatureCheck;
@@ -36,9 +37,7 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Optional.ofNullable(System.getenv("ROOST_ADMIN_TOKEN"))
-                .filter(token -> !token.isEmpty())
-                .ifPresent(settings::withAdminToken);
+        Commands.variable(requireNonNull(spec), "ROOST_ADMIN_TOKEN").ifPresent(settings::withAdminToken);
         PrintWriter out = requireNonNull(spec).commandLine().getOut();
         CompletableFuture<Optional<Gateway>> started = new CompletableFuture<>();
         // Added first, because sensors are served before the start is complete.

@@ -1,0 +1,131 @@
+package dev.roost.app.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.roost.app.testing.RawClient;
+import dev.roost.app.testing.Reply;
+import dev.roost.app.testing.TestGateway;
+import dev.roost.app.testing.TestSensor;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A gateway in a process of its own, stopped in the middle of a load. */
+class CrashTest {
+    private static final int SENSORS = 24;
+
+    @TempDir
+    Path folder;
+
+    /** Sends readings one after another until one gets no success, and remembers exactly what was acknowledged. */
+    private static final class Sender {
+        final TestSensor sensor;
+        final List<Long> acknowledged = new CopyOnWriteArrayList<>();
+        byte[] firstReading;
+        byte[] unanswered;
+
+        Sender(TestSensor sensor) {
+            this.sensor = sensor;
+        }
+
+        void run(RawClient client, AtomicBoolean gatewayIsGone) {
+            while (true) {
+                unanswered = sensor.cose(sensor.topic(), TestSensor.senml(sensor.sequence + 1.0));
+                firstReading = firstReading == null ? unanswered : firstReading;
+                if (!isAcknowledged(client, gatewayIsGone)) {
+                    return;
+                }
+                acknowledged.add(sensor.sequence);
+            }
+        }
+
+        private boolean isAcknowledged(RawClient client, AtomicBoolean gatewayIsGone) {
+            try {
+                client.send(client.message(Code.PUT, sensor.topic(), 18, unanswered));
+                while (true) {
+                    boolean lastChance = gatewayIsGone.get();
+                    Optional<Reply> reply = client.poll(Duration.ofMillis(100));
+                    if (reply.isPresent() || lastChance) {
+                        return reply.filter(answer -> answer.code().startsWith("2."))
+                                .isPresent();
+                    }
+                }
+            } catch (UncheckedIOException portClosed) {
+                return false;
+            }
+        }
+    }
+
+    private static void loadUntilStopped(TestGateway gateway, List<Sender> senders, Runnable stop) {
+        int before = senders.stream()
+                .mapToInt(sender -> sender.acknowledged.size())
+                .min()
+                .orElseThrow();
+        AtomicBoolean gatewayIsGone = new AtomicBoolean();
+        ExecutorService threads = Executors.newFixedThreadPool(SENSORS);
+        List<CompletableFuture<Void>> running = senders.stream()
+                .map(sender ->
+                        CompletableFuture.runAsync(() -> sender.run(gateway.newClient(), gatewayIsGone), threads))
+                .toList();
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> senders.stream().allMatch(sender -> sender.acknowledged.size() > before + 30));
+        stop.run();
+        gatewayIsGone.set(true);
+        running.forEach(CompletableFuture::join);
+        threads.shutdown();
+    }
+
+    @Test
+    void sigkillUnderLoadLosesNoAcknowledgedReadingAndStoresNoneTwice() {
+        try (TestGateway gateway = TestGateway.asProcess(folder)) {
+            List<Sender> senders = Stream.generate(() -> new Sender(gateway.enroll()))
+                    .limit(SENSORS)
+                    .toList();
+            for (int crash = 0; crash < 3; crash++) {
+                loadUntilStopped(gateway, senders, gateway::kill);
+                gateway.start();
+                for (Sender sender : senders) {
+                    TestSensor sensor = sender.sensor;
+                    assertThat(gateway.sequences(sensor.identity)).containsAll(sender.acknowledged);
+                    assertThat(gateway.put(sensor.topic(), sender.firstReading).outcome())
+                            .isEqualTo("4.01 replay");
+
+                    assertThat(gateway.put("/s/" + sensor.handle + "/0", sender.unanswered)
+                                    .outcome())
+                            .isEqualTo("2.04");
+                    sender.acknowledged.add(sensor.sequence);
+                    assertThat(gateway.history(sensor.identity))
+                            .extracting(item -> item.at("/records/0/v").asLong())
+                            .isEqualTo(sender.acknowledged);
+                }
+            }
+        }
+    }
+
+    @Test
+    void sigtermAnswersEverythingThatItStores() {
+        try (TestGateway gateway = TestGateway.asProcess(folder)) {
+            List<Sender> senders = Stream.generate(() -> new Sender(gateway.enroll()))
+                    .limit(SENSORS)
+                    .toList();
+            loadUntilStopped(gateway, senders, gateway::stop);
+            assertThat(gateway.process().output()).endsWith("Stopped.\n").doesNotContain("Exception", "ERROR");
+
+            gateway.start();
+            senders.forEach(sender ->
+                    assertThat(gateway.sequences(sender.sensor.identity)).isEqualTo(sender.acknowledged));
+        }
+    }
+}
