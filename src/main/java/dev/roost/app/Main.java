@@ -1,8 +1,15 @@
 package dev.roost.app;
 
 import dev.roost.app.cli.Commands;
+import dev.roost.app.command.CommandCommand;
 import dev.roost.app.demo.DemoCommand;
 import dev.roost.app.device.DeviceCommand;
+import dev.roost.app.device.KitCommand;
+import dev.roost.app.history.HistoryCommand;
+import dev.roost.app.operations.BackupCommand;
+import dev.roost.app.operations.LogCommand;
+import dev.roost.app.operations.RestoreCommand;
+import dev.roost.app.operations.TokenCommand;
 import dev.roost.app.sensor.SensorCommand;
 import dev.roost.app.serve.ServeCommand;
 import dev.roost.app.verify.VerifyCommand;
@@ -22,12 +29,19 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         sortOptions = false,
         subcommands = {
+            DemoCommand.class,
             ServeCommand.class,
-            VerifyCommand.class,
-            SensorCommand.class,
             DeviceCommand.class,
+            KitCommand.class,
+            CommandCommand.class,
+            HistoryCommand.class,
             WatchCommand.class,
-            DemoCommand.class
+            SensorCommand.class,
+            VerifyCommand.class,
+            TokenCommand.class,
+            LogCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class
         })
 public final class Main {
     private Main() {}

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /** The path of a reading: form, revocation, topic, the verifier, one commit with the counter, and only then anyone else. */
 public final class Ingest {
@@ -28,6 +29,7 @@ public final class Ingest {
     private final DeviceRegistry registry;
     private final SignedRegistrations registrations;
     private final Verifier verifier;
+    private volatile LongConsumer verifyTimes = nanos -> {};
 
     /** What became of a reading that was not refused. */
     public enum Result {
@@ -60,6 +62,11 @@ public final class Ingest {
         listeners.add(listener);
     }
 
+    /** Sets who hears how many nanoseconds the verifier took over each reading that it passed. */
+    public void onVerified(LongConsumer listener) {
+        verifyTimes = listener;
+    }
+
     public CompletableFuture<Result> onLongPath(Identity identity, String path, Incoming message) {
         return take(identity, message, registration -> Optional.of(path).filter(registration::hasTopic));
     }
@@ -90,15 +97,18 @@ public final class Ingest {
                 path = pathIn.apply(registration)
                         .orElseThrow(
                                 () -> new Refusal(Reason.UNKNOWN_TOPIC, "the device has not registered this topic"));
+                registry.requireInStep(device);
             } catch (Refusal refusal) {
                 throw message.orWorse(refusal);
             }
             Topic topic = Topic.of(registration.key(), path);
+            long started = System.nanoTime();
             Outcome outcome = verifier.verify(
                     registration.links().size() == 1 ? topic.asOnlyTopic() : topic,
                     message.bytes(),
                     message.contentFormat(),
                     device.counter());
+            verifyTimes.accept(System.nanoTime() - started);
             return outcome instanceof VerifiedReading reading
                     ? store(device, registration, reading)
                     : completedFuture(Result.REPEAT);

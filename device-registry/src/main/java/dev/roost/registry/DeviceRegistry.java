@@ -15,13 +15,15 @@ import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Window;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -35,16 +37,24 @@ public final class DeviceRegistry {
     private final Map<Identity, Device> devices = new ConcurrentHashMap<>();
     private final Map<Identity, RecentRefusal> refusals = new ConcurrentHashMap<>();
     private final List<Consumer<Device>> listeners = new CopyOnWriteArrayList<>();
+    private final List<BiConsumer<Sql, Identity>> deleters = new CopyOnWriteArrayList<>();
+    private final List<Consumer<Identity>> deleteListeners = new CopyOnWriteArrayList<>();
     private final Database database;
     private final Turns<Identity> turns;
     private final Enrollment enrollment;
     private final Clock clock;
+    private final long restores;
+    private final Kits kits;
+    private final Fleet fleet;
 
     public DeviceRegistry(Database database, Turns<Identity> turns, Enrollment enrollment, Clock clock) {
         this.database = database;
         this.turns = turns;
         this.enrollment = enrollment;
         this.clock = clock;
+        restores = database.read(DeviceTables::restores);
+        kits = new Kits(this, database, turns);
+        fleet = new Fleet(this, database, turns);
         DeviceTables.load(database, device -> devices.put(device.identity(), device));
     }
 
@@ -60,9 +70,18 @@ public final class DeviceRegistry {
         return Optional.ofNullable(refusals.get(identity));
     }
 
-    /** A page of identities in ascending order, pending ones included. */
-    public List<Identity> list(Set<DeviceState> states, Optional<Identity> after, int limit) {
-        return database.read(sql -> DeviceTables.list(sql, states, after, limit));
+    /** Every admitted or revoked device, in no order. */
+    public Collection<Device> all() {
+        return Collections.unmodifiableCollection(devices.values());
+    }
+
+    /** What operators do to devices. */
+    public Fleet fleet() {
+        return fleet;
+    }
+
+    public Kits kits() {
+        return kits;
     }
 
     public boolean anyHasRegistered() {
@@ -74,42 +93,54 @@ public final class DeviceRegistry {
         listeners.add(listener);
     }
 
-    /** Admits a device, also a pending or a revoked one. Completes with true if it was not known before. */
-    public CompletableFuture<Boolean> authorize(Identity identity, Details change) {
-        return turns.forOperator(identity, () -> {
-            Optional<Device> known = find(identity);
-            Device before = known.orElseGet(() -> Device.authorized(identity));
-            return change(
-                    before.withStanding(false, before.details().changedBy(change)),
-                    sql -> !PendingTable.remove(sql, identity) && known.isEmpty());
-        });
+    /** Adds a statement that removes a module's rows for a device, in the transaction that deletes it. */
+    public void onDelete(BiConsumer<Sql, Identity> removeRows) {
+        deleters.add(removeRows);
     }
 
-    /** Shuts a device out, also a pending one. Completes with false if there is no such device. */
-    public CompletableFuture<Boolean> revoke(Identity identity) {
-        return turns.forOperator(identity, () -> {
-            Optional<Device> known = find(identity);
-            if (known.isEmpty() && findPending(identity).isEmpty()) {
-                return completedFuture(false);
-            }
-            Device before = known.orElseGet(() -> Device.authorized(identity));
-            return change(before.withStanding(true, before.details()), sql -> {
-                PendingTable.claimKey(sql, identity);
-                PendingTable.remove(sql, identity);
-                return true;
-            });
-        });
+    /** Adds a listener that hears, in the device's turn, that it has been deleted. */
+    public void afterDelete(Consumer<Identity> listener) {
+        deleteListeners.add(listener);
     }
 
-    private CompletableFuture<Boolean> change(Device after, Function<Sql, Boolean> alongside) {
+    /** The device, or what it would be if it were authorized now. */
+    Device findOrNew(Sql sql, Identity identity) {
+        return find(identity).orElseGet(() -> Device.authorized(identity, DeviceTables.counter(sql, identity)));
+    }
+
+    /** Stores the devices that the work returns, in its transaction, and then tells everyone. */
+    CompletableFuture<List<Device>> change(Function<Sql, List<Device>> work) {
         return database.write(sql -> {
-                    DeviceTables.save(sql, after);
-                    return alongside.apply(sql);
+                    List<Device> changed = work.apply(sql);
+                    for (Device device : changed) {
+                        DeviceTables.save(sql, device);
+                        if (device.revoked()) {
+                            PendingTable.claimKey(sql, device.identity());
+                        }
+                        PendingTable.remove(sql, device.identity());
+                    }
+                    return changed;
                 })
-                .thenApply(result -> {
-                    devices.put(after.identity(), after);
-                    listeners.forEach(listener -> listener.accept(after));
-                    return result;
+                .thenApply(changed -> {
+                    for (Device device : changed) {
+                        devices.put(device.identity(), device);
+                        listeners.forEach(listener -> listener.accept(device));
+                    }
+                    return changed;
+                });
+    }
+
+    CompletableFuture<Boolean> delete(Identity identity) {
+        return database.write(sql -> {
+                    deleters.forEach(deleter -> deleter.accept(sql, identity));
+                    DeviceTables.delete(sql, identity);
+                    return PendingTable.remove(sql, identity);
+                })
+                .thenApply(wasPending -> {
+                    boolean wasKnown = devices.remove(identity) != null;
+                    refusals.remove(identity);
+                    deleteListeners.forEach(listener -> listener.accept(identity));
+                    return wasKnown || wasPending;
                 });
     }
 
@@ -131,26 +162,43 @@ public final class DeviceRegistry {
      * Decides on a device that has proven its key, in its turn. Empty means a stranger, who should be {@link #turnAway
      * turned away}.
      */
-    public Optional<Device> admit(DeviceKey key) throws Refusal {
-        Optional<Device> known = find(key.identity());
+    public Optional<Device> admit(DeviceKey key, Optional<Identity> claimedKit) throws Refusal {
+        Identity identity = key.identity();
+        Optional<Device> known = find(identity);
         if (known.isPresent()) {
             known.get().requireNotRevoked();
         }
         if (known.map(Device::key).isEmpty()) {
             Optional<Identity> owner = database.read(sql -> DeviceTables.keyOwner(sql, key));
-            if (owner.isPresent() && !owner.get().equals(key.identity())) {
+            if (owner.isPresent() && !owner.get().equals(identity)) {
                 throw keyTaken(owner.get());
             }
         }
-        return known.isEmpty() && devices.size() < enrollment.openUpTo()
-                ? Optional.of(Device.authorized(key.identity()))
-                : known;
+        kits.requireNoneRevoked(identity, claimedKit, known.map(Device::kit));
+        boolean byKit = claimedKit.flatMap(kits::find).isPresent();
+        if (known.isEmpty() && !byKit && devices.size() >= enrollment.openUpTo()) {
+            return Optional.empty();
+        }
+        Device device = known.orElseGet(() -> database.read(sql -> findOrNew(sql, identity)));
+        return Optional.of(claimedKit.map(kit -> kits.join(device, kit)).orElse(device));
+    }
+
+    /** Whether the database has been restored since the device last registered, so that its counter may be behind. */
+    public boolean mustProveFreshness(Device device) {
+        return device.restoresSeen() < restores;
+    }
+
+    /** Refuses every message but a registration until the device has met the challenge after a restore. */
+    public void requireInStep(Device device) throws Refusal {
+        if (mustProveFreshness(device)) {
+            throw new Refusal(Reason.OUT_OF_WINDOW, "the gateway was restored from a backup; register again");
+        }
     }
 
     /** Lists a stranger as pending, in place of the one that has been silent longest, and then refuses it. */
-    public <T> CompletableFuture<T> turnAway(DeviceKey key) {
+    public <T> CompletableFuture<T> turnAway(DeviceKey key, Optional<Identity> kit) {
         long now = clock.millis();
-        return database.write(sql -> PendingTable.add(sql, key, now, MAX_PENDING))
+        return database.write(sql -> PendingTable.add(sql, key, kit.orElse(null), now, MAX_PENDING))
                 .thenCompose(added -> failedFuture(new Refusal(
                         Reason.NOT_AUTHORIZED, key.identity() + " is pending until an operator authorizes it")));
     }
@@ -161,19 +209,29 @@ public final class DeviceRegistry {
      */
     public <T> CompletableFuture<Optional<T>> accept(
             Device device, DeviceKey key, Counter counter, Instant now, Function<Sql, T> effect) {
-        Device after = device.withMessage(key, counter, now.toEpochMilli());
+        Device after = device.withMessage(key, restores, counter, now.toEpochMilli());
+        Device before = devices.get(device.identity());
+        boolean onlyCounter = before != null
+                && after.equals(before.withMessage(key, before.restoresSeen(), counter, after.acceptedAt()))
+                && before.key() != null;
         return database.<Advance<T>>write(sql -> {
                     if (device.key() == null) {
                         Identity owner = DeviceTables.claimKey(sql, key);
                         if (!owner.equals(key.identity())) {
                             return new KeyTaken<>(owner);
                         }
-                        DeviceTables.save(sql, after);
                         PendingTable.remove(sql, key.identity());
                     }
-                    return DeviceTables.advance(sql, after)
-                            ? new Stored<>(effect.apply(sql))
-                            : new Behind<>(DeviceTables.counter(sql, key.identity()));
+                    if (before == null) {
+                        DeviceTables.save(sql, device);
+                    }
+                    if (!DeviceTables.advance(sql, after)) {
+                        return new Behind<>(DeviceTables.counter(sql, key.identity()));
+                    }
+                    if (!onlyCounter) {
+                        DeviceTables.save(sql, after);
+                    }
+                    return new Stored<>(effect.apply(sql));
                 })
                 .thenCompose(advance -> settle(after, key, advance));
     }
@@ -187,7 +245,7 @@ public final class DeviceRegistry {
             return failedFuture(keyTaken(taken.owner()));
         }
         Counter stored = ((Behind<T>) advance).stored();
-        devices.put(after.identity(), after.withMessage(key, stored, after.acceptedAt()));
+        devices.put(after.identity(), after.withMessage(key, restores, stored, after.acceptedAt()));
         return stored.equals(after.counter())
                 ? completedFuture(Optional.empty())
                 : failedFuture(Window.replay(stored.sequence()));

@@ -11,10 +11,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,10 @@ public final class Turns<K> implements AutoCloseable {
     private final ConcurrentHashMap<K, ArrayDeque<Waiting<K, ?>>> lines = new ConcurrentHashMap<>();
 
     private final AtomicLong waitingBytes = new AtomicLong();
+
+    /** Each turn in progress holds one permit, and work that must be alone takes them all. */
+    private final Semaphore permits = new Semaphore(Integer.MAX_VALUE, true);
+
     private final ExecutorService workers;
     private volatile boolean closing;
 
@@ -64,6 +70,21 @@ public final class Turns<K> implements AutoCloseable {
         return enqueue(owner, OVERHEAD_BYTES, Integer.MAX_VALUE, turn);
     }
 
+    /** Runs work that touches many owners on the calling thread, while no turn is in progress. Others wait in line. */
+    public <T> T alone(Supplier<T> work) {
+        permits.acquireUninterruptibly(Integer.MAX_VALUE);
+        try {
+            return work.get();
+        } finally {
+            permits.release(Integer.MAX_VALUE);
+        }
+    }
+
+    /** About how much memory the waiting work holds. */
+    public long waitingBytes() {
+        return waitingBytes.get();
+    }
+
     private <T> CompletableFuture<T> enqueue(K owner, long weight, int longestLine, Turn<T> turn) {
         // Counted before the check, so that close() cannot miss it.
         waitingBytes.addAndGet(weight);
@@ -92,6 +113,7 @@ public final class Turns<K> implements AutoCloseable {
     }
 
     private <T> void run(Waiting<K, T> waiting) {
+        permits.acquireUninterruptibly();
         try {
             var unused = waiting.turn.start().whenComplete((value, failure) -> finish(waiting, value, failure));
         } catch (Refusal | RuntimeException | StackOverflowError e) {
@@ -105,6 +127,7 @@ public final class Turns<K> implements AutoCloseable {
         } else {
             waiting.result.completeExceptionally(failure);
         }
+        permits.release();
         // The next turn goes to the back of the pool's queue, so that a busy owner cannot hold a core.
         lines.compute(waiting.owner, (key, line) -> {
             requireNonNull(line).remove();

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -53,7 +52,7 @@ class DeviceRegistryTest {
     private static CompletableFuture<Optional<String>> accept(
             DeviceRegistry registry, DeviceKey key, long sequence, int fingerprint) throws Refusal {
         return registry.accept(
-                registry.admit(key).orElseThrow(),
+                registry.admit(key, Optional.empty()).orElseThrow(),
                 key,
                 Counter.of(sequence, new byte[] {(byte) fingerprint}),
                 Instant.now(),
@@ -63,7 +62,7 @@ class DeviceRegistryTest {
     @Test
     void theDatabaseIsTheFinalJudgeOfACounter() throws Refusal {
         DeviceKey key = newKey();
-        registry.authorize(key.identity(), Details.NONE).join();
+        registry.fleet().authorize(key.identity(), Details.NONE).join();
         assertThat(accept(registry, key, 1, 1).join()).contains("stored");
         DeviceRegistry stale = reopen(Enrollment.ALLOWLIST);
         assertThat(accept(registry, key, 5, 5).join()).contains("stored");
@@ -80,11 +79,11 @@ class DeviceRegistryTest {
     @Test
     void aCounterMovesOnlyTogetherWithItsEffect() throws Refusal {
         DeviceKey key = newKey();
-        registry.authorize(key.identity(), Details.NONE).join();
+        registry.fleet().authorize(key.identity(), Details.NONE).join();
         accept(registry, key, 1, 1).join();
 
         var failing = registry.accept(
-                registry.admit(key).orElseThrow(),
+                registry.admit(key, Optional.empty()).orElseThrow(),
                 key,
                 Counter.of(2, new byte[1]),
                 Instant.now(),
@@ -103,14 +102,18 @@ class DeviceRegistryTest {
     @Test
     void revokingAndAuthorizingAgainKeepsTheCounterAndTheDetails() throws Refusal {
         DeviceKey key = newKey();
-        assertThat(registry.authorize(key.identity(), new Details("pump", "cellar"))
+        assertThat(registry.fleet()
+                        .authorize(key.identity(), new Details("pump", "cellar"))
                         .join())
                 .isTrue();
         accept(registry, key, 70, 1).join();
-        assertThat(registry.revoke(key.identity()).join()).isTrue();
-        assertThatThrownBy(() -> reopen(new Enrollment(10)).admit(key)).hasMessageStartingWith("revoked");
+        assertThat(registry.fleet().revoke(key.identity()).join()).isTrue();
+        assertThatThrownBy(() -> reopen(new Enrollment(10)).admit(key, Optional.empty()))
+                .hasMessageStartingWith("revoked");
 
-        assertThat(registry.authorize(key.identity(), new Details(null, "")).join())
+        assertThat(registry.fleet()
+                        .authorize(key.identity(), new Details(null, ""))
+                        .join())
                 .isFalse();
         Device device = reopen(Enrollment.ALLOWLIST).find(key.identity()).orElseThrow();
         assertThat(device.state()).isEqualTo(DeviceState.ACTIVE);
@@ -121,16 +124,16 @@ class DeviceRegistryTest {
     @Test
     void thePendingListKeepsTheLatestThousand() {
         DeviceKey oldest = newKey();
-        database.write(sql -> PendingTable.add(sql, oldest, 0, 1000)).join();
-        Stream.generate(() -> registry.turnAway(newKey()).exceptionally(refusal -> refusal))
+        database.write(sql -> PendingTable.add(sql, oldest, null, 0, 1000)).join();
+        Stream.generate(() -> registry.turnAway(newKey(), Optional.empty()).exceptionally(refusal -> refusal))
                 .limit(1050)
                 .toList()
                 .forEach(CompletableFuture::join);
 
-        assertThat(registry.list(Set.of(DeviceState.PENDING), Optional.empty(), 5000))
+        assertThat(registry.fleet().list(Optional.empty(), 5000, false, identity -> true))
                 .hasSize(1000)
                 .doesNotContain(oldest.identity());
-        assertThatThrownBy(registry.turnAway(oldest)::join).hasMessageContaining("not-authorized");
+        assertThatThrownBy(registry.turnAway(oldest, Optional.empty())::join).hasMessageContaining("not-authorized");
         assertThat(registry.findPending(oldest.identity())).isPresent();
     }
 
@@ -139,7 +142,7 @@ class DeviceRegistryTest {
         DeviceRegistry open = reopen(new Enrollment(10));
         DeviceKey key = newKey();
         DeviceKey twin = DeviceKey.restore(key.encoded(), new byte[] {1});
-        Device admittedTwin = open.admit(twin).orElseThrow();
+        Device admittedTwin = open.admit(twin, Optional.empty()).orElseThrow();
         accept(open, key, 1, 1).join();
 
         assertThatThrownBy(
@@ -154,7 +157,7 @@ class DeviceRegistryTest {
         DeviceRegistry open = reopen(new Enrollment(1));
         DeviceKey first = newKey();
         accept(open, first, 1, 1).join();
-        assertThat(open.admit(newKey())).isEmpty();
-        assertThat(open.admit(first)).isPresent();
+        assertThat(open.admit(newKey(), Optional.empty())).isEmpty();
+        assertThat(open.admit(first, Optional.empty())).isPresent();
     }
 }

@@ -1,55 +1,44 @@
 package dev.roost.app.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.roost.registry.Details;
-import dev.roost.registry.DeviceRegistry;
-import dev.roost.registry.DeviceState;
+import dev.roost.registry.Fleet;
 import dev.roost.verifier.Identity;
-import dev.roost.verifier.internal.Quote;
 import io.micronaut.http.HttpResponse;
+import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Delete;
 import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Patch;
 import io.micronaut.http.annotation.Post;
-import io.micronaut.http.annotation.QueryValue;
 import io.micronaut.scheduling.TaskExecutors;
 import io.micronaut.scheduling.annotation.ExecuteOn;
 import java.net.URI;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** Authorizes, lists, shows and revokes devices. */
+/** One device at a time. */
 @Controller("/api/v1/devices")
 @ExecuteOn(TaskExecutors.BLOCKING)
 @Consumes(MediaType.ALL)
 final class DeviceController {
-    private static final List<String> MEMBERS = List.of("identity", "name", "location");
-
-    private final DeviceRegistry registry;
+    private final Fleet fleet;
     private final DeviceViews views;
 
-    DeviceController(DeviceRegistry registry, DeviceViews views) {
-        this.registry = registry;
+    DeviceController(Fleet fleet, DeviceViews views) {
+        this.fleet = fleet;
         this.views = views;
     }
 
+    /** Authorizes a device, also a pending or revoked one. Fields left out are kept. */
     @Post
     CompletableFuture<HttpResponse<JsonNode>> authorize(@Body byte[] body) {
-        JsonNode request = Inputs.object(body, MEMBERS);
-        String identityText = Inputs.text(request, "identity");
-        if (identityText == null) {
-            throw Problem.badRequest("the body needs an identity");
-        }
-        Identity identity = Inputs.identity(identityText);
-        return registry.authorize(identity, details(request)).thenApply(isNew -> {
+        Admission admission = Admission.read(body);
+        Identity identity = admission.identity();
+        return fleet.authorize(identity, admission.details()).thenApply(isNew -> {
             JsonNode device = views.require(identity);
             return isNew
                     ? HttpResponse.created(device, URI.create("/api/v1/devices/" + identity))
@@ -57,48 +46,61 @@ final class DeviceController {
         });
     }
 
-    @Get
-    JsonNode list(
-            @QueryValue(defaultValue = "") String state,
-            @QueryValue(defaultValue = "") String limit,
-            @QueryValue(defaultValue = "") String after) {
-        int size = Inputs.limit(limit);
-        List<Identity> found = registry.list(
-                states(state),
-                Optional.of(after).filter(text -> !text.isEmpty()).map(Inputs::identity),
-                size + 1);
-        ObjectNode page = JsonNodeFactory.instance.objectNode();
-        ArrayNode items = page.putArray("items");
-        found.stream().limit(size).forEach(identity -> views.find(identity).ifPresent(items::add));
-        return page.put("next", found.size() > size ? found.get(size - 1).toString() : null);
-    }
-
+    /** Shows a device. */
     @Get("/{identity}")
     JsonNode show(String identity) {
         return views.require(Inputs.identity(identity));
     }
 
+    /** Renames or relocates a device, and leaves its state. An empty string clears a field. */
+    @Patch("/{identity}")
+    CompletableFuture<JsonNode> describe(String identity, @Body byte[] body) {
+        Identity device = Inputs.identity(identity);
+        return fleet.describe(device, Admission.detailsIn(Inputs.object(body, List.of("name", "location"))))
+                .thenApply(admitted -> {
+                    JsonNode view = views.require(device);
+                    if (!admitted) {
+                        throw new Problem(
+                                HttpStatus.CONFLICT,
+                                "a pending device gets its name and location when it is authorized");
+                    }
+                    return view;
+                });
+    }
+
+    /** Revokes a device. Its history stays. */
     @Post("/{identity}/revoke")
     CompletableFuture<JsonNode> revoke(String identity) {
-        Identity revoked = Inputs.identity(identity);
-        views.require(revoked);
-        return registry.revoke(revoked).thenApply(known -> views.require(revoked));
+        Identity device = Inputs.identity(identity);
+        return fleet.revoke(device).thenApply(known -> views.require(device));
     }
 
-    private static Details details(JsonNode request) {
-        try {
-            return new Details(Inputs.text(request, "name"), Inputs.text(request, "location"));
-        } catch (IllegalArgumentException e) {
-            throw Problem.badRequest(String.valueOf(e.getMessage()));
+    /** Authorizes a new identity with this device's name and location, revokes this one, and shows the new one. */
+    @Post("/{identity}/replace")
+    JsonNode replace(String identity, @Body byte[] body) {
+        Identity old = Inputs.identity(identity);
+        Identity successor = Admission.identityIn(Inputs.object(body, List.of("identity")));
+        if (successor.equals(old)) {
+            throw Problem.badRequest("a device cannot replace itself");
         }
+        if (!fleet.replace(old, successor)) {
+            throw DeviceViews.unknown(old);
+        }
+        return views.require(successor);
     }
 
-    private static Set<DeviceState> states(String name) {
-        Set<DeviceState> states = EnumSet.allOf(DeviceState.class);
-        states.removeIf(state -> !name.isEmpty() && !state.toString().equalsIgnoreCase(name));
-        if (states.isEmpty()) {
-            throw Problem.badRequest("state is pending, authorized, active or revoked, not " + Quote.of(name));
-        }
-        return states;
+    /** Deletes a device with its readings and commands. Its counter stays, so that nothing recorded works again. */
+    @Delete("/{identity}")
+    CompletableFuture<JsonNode> delete(String identity) {
+        Identity device = Inputs.identity(identity);
+        return fleet.delete(device).thenApply(known -> {
+            if (!known) {
+                throw DeviceViews.unknown(device);
+            }
+            return JsonNodeFactory.instance
+                    .objectNode()
+                    .put("identity", device.toString())
+                    .put("state", "deleted");
+        });
     }
 }

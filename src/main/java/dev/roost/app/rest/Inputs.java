@@ -1,6 +1,7 @@
 package dev.roost.app.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
@@ -8,6 +9,7 @@ import dev.roost.verifier.internal.Json;
 import dev.roost.verifier.internal.Quote;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,14 @@ final class Inputs {
         } catch (IllegalArgumentException e) {
             throw Problem.badRequest(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Part of an identity as a person types it, in lower case and without its separators. */
+    static String digits(String typed) {
+        return CharMatcher.whitespace()
+                .or(CharMatcher.anyOf(":-"))
+                .removeFrom(typed)
+                .toLowerCase(Locale.ROOT);
     }
 
     static int limit(String text) {

@@ -39,10 +39,12 @@ final class Core implements AutoCloseable {
     final DeviceRegistry registry;
     final SignedRegistrations registrations;
     final History history;
+    final Ingest ingest;
+    final Directory directory;
     final GatewayKeys keys;
     final List<Resource> resources;
 
-    private final Turns<Identity> turns =
+    final Turns<Identity> turns =
             new Turns<>("roost-verify", Runtime.getRuntime().availableProcessors());
     private final Optional<PlainRegistrations> plainRegistrations;
     private final Optional<PlainTopics> plainTopics;
@@ -53,7 +55,7 @@ final class Core implements AutoCloseable {
         Clock clock = settings.clock;
         registry = new DeviceRegistry(database, turns, settings.enrollment(), clock);
         keys = GatewayKeys.open(folder, registry.anyHasRegistered());
-        Directory directory = new Directory(clock);
+        directory = new Directory(clock);
         registrations = new SignedRegistrations(database, registry, directory);
         history = new History(database);
         subscribers = new Subscribers(clock);
@@ -79,7 +81,7 @@ final class Core implements AutoCloseable {
                 keys::answering,
                 new Registrar.Policy(settings.challenge, settings.allowWeakCurves),
                 clock);
-        Ingest ingest = new Ingest(registry, registrations, settings.verifier());
+        ingest = new Ingest(registry, registrations, settings.verifier());
         SensorTopics sensorTopics = new SensorTopics(registry, registrations, directory);
         LookupObservers lookupObservers = new LookupObservers(directory, clock);
         resources = List.of(
@@ -101,6 +103,11 @@ final class Core implements AutoCloseable {
                 () -> plain.collectGarbage().join()));
         plainTopics.ifPresent(plain -> chores.repeat(
                 "expired-topics", EACH_SECOND, () -> plain.deleteExpired().join()));
+    }
+
+    /** What the REST API's controllers are given. */
+    List<Object> services() {
+        return List.of(registry, registry.kits(), registry.fleet(), registrations, history, directory, keys);
     }
 
     /** Refuses new writes, and returns when those already taken are on disk and answered. */

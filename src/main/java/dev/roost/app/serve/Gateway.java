@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
 
 /** A running gateway. */
 public final class Gateway implements AutoCloseable {
@@ -42,7 +43,13 @@ public final class Gateway implements AutoCloseable {
         coap = listen(settings, core);
         closers.push(coap::close);
         closers.push(core::close);
-        rest = RestServer.start(settings.http(), token, core.registry, core.registrations, core.history, database);
+        DataServices data = new DataServices(settings.dataSettings, core, database, settings.clock);
+        closers.push(data::close);
+        rest = RestServer.start(
+                settings.http(),
+                Stream.of(List.of(token, database, settings.clock), core.services(), data.services())
+                        .flatMap(List::stream)
+                        .toArray());
         closers.push(rest::close);
     }
 

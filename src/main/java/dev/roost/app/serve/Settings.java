@@ -147,6 +147,9 @@ public final class Settings {
             description = "Publications a second to one such topic, before 4.29 (100).")
     int maxUnsignedRate = 100;
 
+    @CommandLine.Mixin
+    DataSettings dataSettings = new DataSettings();
+
     Optional<String> adminToken = Optional.empty();
     Clock clock = Clock.systemUTC();
     Duration ackTimeout = Duration.ofSeconds(2);

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.sqlite.SQLiteConfig;
@@ -92,6 +93,15 @@ public final class Database implements AutoCloseable {
      */
     public <T> CompletableFuture<T> write(Function<Sql, T> work) {
         return writer.submit(work);
+    }
+
+    /** Waits for a write, and throws its own failure rather than a wrapper around it. */
+    public static <T> T await(CompletableFuture<T> write) {
+        try {
+            return write.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
     }
 
     /** Runs queries on the calling thread. They see only what is on disk. */

@@ -2,7 +2,6 @@ package dev.roost.registry.sql;
 
 import dev.roost.registry.Details;
 import dev.roost.registry.Device;
-import dev.roost.registry.DeviceState;
 import dev.roost.store.Database;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
@@ -10,33 +9,38 @@ import dev.roost.verifier.Counter;
 import dev.roost.verifier.DeviceKey;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Sha256;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of devices, counters and key owners. */
 public final class DeviceTables {
     private static final byte[] NOTHING = {};
+    private static final String RESTORES = "restore";
 
     private DeviceTables() {}
 
     public static void load(Database database, Consumer<Device> visitor) {
         database.forEach("""
-                SELECT d.identity, revoked, name, location, public_key, other, sequence, fingerprint, accepted_at
+                SELECT d.identity, revoked, revoked_with_kit, name, location, public_key, other, kit, restores_seen,
+                    sequence, fingerprint, accepted_at
                 FROM devices d JOIN counters c ON c.identity = d.identity""", row -> {
             Identity identity = identity(row);
             boolean revoked = row.flag();
+            Device.Revocation revocation = row.flag() ? Device.Revocation.WITH_KIT : Device.Revocation.OWN;
             Details details = new Details(row.textOrNull(), row.textOrNull());
             byte[] publicKey = row.bytesOrNull();
             byte[] other = Objects.requireNonNullElse(row.bytesOrNull(), NOTHING);
             DeviceKey key = publicKey == null ? null : DeviceKey.restore(publicKey, other);
             visitor.accept(new Device(
                     key == null ? identity : key.identity(),
-                    revoked,
+                    revoked ? revocation : Device.Revocation.NONE,
                     details.equals(Details.NONE) ? Details.NONE : details,
                     key,
+                    identityOrNull(row),
+                    row.number(),
                     counter(row),
                     row.number()));
         });
@@ -48,15 +52,22 @@ public final class DeviceTables {
         DeviceKey key = device.key();
         sql.update(
                 """
-                INSERT INTO devices (identity, revoked, name, location, public_key, other) VALUES (?, ?, ?, ?, ?, ?)
-                ON CONFLICT (identity) DO UPDATE SET revoked = excluded.revoked, name = excluded.name,
-                    location = excluded.location, public_key = excluded.public_key, other = excluded.other""",
+                INSERT INTO devices
+                    (identity, revoked, revoked_with_kit, name, location, public_key, other, kit, restores_seen)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (identity) DO UPDATE SET revoked = excluded.revoked,
+                    revoked_with_kit = excluded.revoked_with_kit, name = excluded.name, location = excluded.location,
+                    public_key = excluded.public_key, other = excluded.other, kit = excluded.kit,
+                    restores_seen = excluded.restores_seen""",
                 identity,
                 device.revoked(),
+                device.revocation() == Device.Revocation.WITH_KIT,
                 device.details().name(),
                 device.details().location(),
                 key == null ? null : key.encoded(),
-                key == null ? null : key.other());
+                key == null ? null : key.other(),
+                bytesOrNull(device.kit()),
+                device.restoresSeen());
         sql.update(
                 "INSERT INTO counters (identity, sequence, fingerprint, accepted_at) VALUES (?, 0, ?, 0) ON CONFLICT DO NOTHING",
                 identity,
@@ -96,29 +107,44 @@ public final class DeviceTables {
         return keyOwner(sql, key).orElseThrow();
     }
 
-    public static List<Identity> list(Sql sql, Set<DeviceState> states, Optional<Identity> after, int limit) {
+    /** Leaves the counter and the key's owner, so that nothing recorded works again if the device comes back. */
+    public static void delete(Sql sql, Identity identity) {
+        sql.update("DELETE FROM devices WHERE identity = ?", (Object) identity.toBytes());
+    }
+
+    /** Visits identities in ascending order, pending ones included, for as long as the visitor returns true. */
+    public static void scan(Sql sql, Optional<Identity> after, boolean admitted, Predicate<Identity> visitor) {
         byte[] start = after.map(Identity::toBytes).orElse(NOTHING);
-        return sql.list(
-                """
-                SELECT identity FROM devices
-                WHERE identity > ? AND CASE WHEN revoked THEN ? WHEN public_key IS NULL THEN ? ELSE ? END
-                UNION ALL SELECT identity FROM pending_devices WHERE identity > ? AND ?
-                ORDER BY identity LIMIT ?""",
-                DeviceTables::identity,
-                start,
-                states.contains(DeviceState.REVOKED),
-                states.contains(DeviceState.AUTHORIZED),
-                states.contains(DeviceState.ACTIVE),
-                start,
-                states.contains(DeviceState.PENDING),
-                limit);
+        sql.scan("""
+                SELECT identity FROM devices WHERE identity > ? AND ?
+                UNION ALL SELECT identity FROM pending_devices WHERE identity > ?
+                ORDER BY identity""", row -> visitor.test(identity(row)), start, admitted, start);
+    }
+
+    public static long restores(Sql sql) {
+        return sql.find("SELECT last_given FROM serials WHERE name = ?", Row::number, RESTORES)
+                .orElseThrow();
+    }
+
+    /** Marks the database as restored from a backup, so that every device must meet a challenge once. */
+    public static long countRestore(Sql sql) {
+        return sql.nextSerial(RESTORES);
+    }
+
+    static byte @Nullable [] bytesOrNull(@Nullable Identity identity) {
+        return identity == null ? null : identity.toBytes();
+    }
+
+    static @Nullable Identity identityOrNull(Row row) {
+        byte[] bytes = row.bytesOrNull();
+        return bytes == null ? null : Identity.fromBytes(bytes);
     }
 
     static byte[] hash(DeviceKey key) {
         return Sha256.truncated(key.encoded());
     }
 
-    private static Identity identity(Row row) {
+    static Identity identity(Row row) {
         return Identity.fromBytes(row.bytes());
     }
 

@@ -94,14 +94,15 @@ record DeviceLinks(List<Link> links, byte[] coseKey, byte[] other, List<byte[]> 
         return decoded;
     }
 
-    /** Checks that the kit's keys are sound and all different. It is costly, so it comes after the signature. */
-    void validateKit(DeviceKey own) throws Refusal {
+    /** The kit's members, this device among them; empty if it is in none. It is costly, so it follows the signature. */
+    Set<DeviceKey> kitMembers(DeviceKey own) throws Refusal {
         Set<DeviceKey> members = new HashSet<>(Set.of(own));
         for (byte[] member : kit) {
             if (!members.add(DeviceKey.parse(member, new byte[0]))) {
                 throw malformed("kit lists each other member once, and not the device itself");
             }
         }
+        return kit.isEmpty() ? Set.of() : members;
     }
 
     private static Refusal malformed(String explanation) {

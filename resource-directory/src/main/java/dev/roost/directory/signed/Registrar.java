@@ -8,8 +8,10 @@ import dev.roost.directory.Lease;
 import dev.roost.directory.sql.SignedTable;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.Kit;
 import dev.roost.verifier.Counter;
 import dev.roost.verifier.DeviceKey;
+import dev.roost.verifier.Identity;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Binding;
 import dev.roost.verifier.internal.Curve;
@@ -20,6 +22,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -68,9 +71,11 @@ public final class Registrar {
 
     private CompletableFuture<Verdict> judge(SignedRequest request) throws Refusal {
         DeviceKey key = request.prove(policy.weakCurvesAllowed());
-        Optional<Device> admitted = registry.admit(key);
+        Set<DeviceKey> kitMembers = request.document().kitMembers(key);
+        Optional<Identity> kit = kitMembers.isEmpty() ? Optional.empty() : Optional.of(Kit.identityOf(kitMembers));
+        Optional<Device> admitted = registry.admit(key, kit);
         if (admitted.isEmpty()) {
-            return registry.turnAway(key);
+            return registry.turnAway(key, kit);
         }
         Counter last = admitted.get().counter();
         Optional<SignedRegistration> current = registrations.find(key.identity());
@@ -81,14 +86,20 @@ public final class Registrar {
             throw Window.replay(last.sequence());
         }
         String subject = key.identity().toString();
-        if (policy.challengeAll() && !challenges.isMet(subject, request.echo())) {
+        if ((policy.challengeAll() || registry.mustProveFreshness(admitted.get()))
+                && !challenges.isMet(subject, request.echo())) {
             return completedFuture(new Challenged(challenges.issue(subject)));
         }
-        return store(request, admitted.get(), key, current);
+        return store(request, admitted.get(), key, kitMembers, current);
     }
 
     private CompletableFuture<Verdict> store(
-            SignedRequest request, Device device, DeviceKey key, Optional<SignedRegistration> current) throws Refusal {
+            SignedRequest request,
+            Device device,
+            DeviceKey key,
+            Set<DeviceKey> kitMembers,
+            Optional<SignedRegistration> current)
+            throws Refusal {
         Instant now = clock.instant();
         LongFunction<SignedRegistration> withHandle = handle -> new SignedRegistration(
                 handle,
@@ -104,12 +115,10 @@ public final class Registrar {
                 .reserve(
                         current.isPresent() ? 0 : 1,
                         growth,
-                        () -> registry.accept(
-                                device,
-                                key,
-                                request.counter(),
-                                now,
-                                sql -> SignedTable.save(sql, key.identity(), withHandle)))
+                        () -> registry.accept(device, key, request.counter(), now, sql -> {
+                            registry.kits().noteMembers(sql, kitMembers);
+                            return SignedTable.save(sql, key.identity(), withHandle);
+                        }))
                 .thenApply(saved -> {
                     SignedRegistration registration =
                             saved.orElseGet(() -> withHandle.apply(registrations.storedHandle(key.identity())));

@@ -37,6 +37,8 @@ public final class SignedRegistrations {
             quota.add(1, registration.weight());
             put(registration, device.revoked());
         });
+        registry.onDelete(SignedTable::delete);
+        registry.afterDelete(this::forget);
         registry.onChange(device -> find(device.identity())
                 .ifPresent(registration -> put(registration.withDetails(device.details()), device.revoked())));
     }
@@ -66,6 +68,16 @@ public final class SignedRegistrations {
 
     Quota quota() {
         return quota;
+    }
+
+    private void forget(Identity identity) {
+        SignedRegistration old = byIdentity.remove(identity);
+        if (old != null) {
+            byHandle.remove(old.handle());
+            directory.remove(old.handle());
+            quota.add(-1, -old.weight());
+            listeners.forEach(listener -> listener.accept(identity));
+        }
     }
 
     void put(SignedRegistration given, boolean revoked) {

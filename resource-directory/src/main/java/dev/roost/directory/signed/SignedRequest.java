@@ -82,7 +82,6 @@ record SignedRequest(
         PublicPoint point = PublicPoint.decode(document.coseKey());
         envelope.requireFit(point.curve(), weakCurvesAllowed);
         envelope.requireSignedBy(point, identity, target, sequence);
-        document.validateKit(key);
         return key;
     }
 

@@ -46,6 +46,10 @@ public final class SignedTable {
                 "SELECT handle FROM registrations WHERE identity = ?", Row::number, (Object) identity.toBytes());
     }
 
+    public static void delete(Sql sql, Identity identity) {
+        sql.update("DELETE FROM registrations WHERE identity = ?", (Object) identity.toBytes());
+    }
+
     /** Stores a registration under the handle that the device has, or under a new one. */
     public static SignedRegistration save(Sql sql, Identity identity, LongFunction<SignedRegistration> withHandle) {
         SignedRegistration registration =

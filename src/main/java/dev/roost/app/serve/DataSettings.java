@@ -1,0 +1,10 @@
+package dev.roost.app.serve;
+
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The flags for retention and the MQTT bridge. */
+final class DataSettings {
+    @CommandLine.Spec
+    CommandLine.Model.@Nullable CommandSpec spec;
+}
