@@ -25,8 +25,8 @@ final class FrameworkProblems implements ErrorResponseProcessor<String> {
                 switch (response.status()) {
                     case NOT_FOUND -> "there is no such route";
                     case REQUEST_ENTITY_TOO_LARGE ->
-                        "a body has at most " + RestServer.BODY_BYTES
-                                + " bytes, and a request line and its headers a few thousand";
+                        BodyLimits.describe(context.getRequest())
+                                + ", and a request line and its headers a few thousand";
                     case INTERNAL_SERVER_ERROR -> "the gateway's log has the cause";
                     default ->
                         context.getErrors().isEmpty()

@@ -9,8 +9,6 @@ import java.util.Map;
 
 /** The HTTP listener. */
 public final class RestServer implements AutoCloseable {
-    static final int BODY_BYTES = 64 * 1024;
-
     private final ApplicationContext context;
     private final InetSocketAddress address;
 
@@ -27,7 +25,9 @@ public final class RestServer implements AutoCloseable {
                 "micronaut.server.port",
                 address.getPort(),
                 "micronaut.server.max-request-size",
-                BODY_BYTES,
+                BodyLimits.FILE_BYTES,
+                "micronaut.server.max-request-buffer-size",
+                BodyLimits.FILE_BYTES,
                 "micronaut.netty.event-loops.default.num-threads",
                 2,
                 "micronaut.netty.event-loops.default.shutdown-quiet-period",

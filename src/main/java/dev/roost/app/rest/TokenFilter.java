@@ -1,5 +1,7 @@
 package dev.roost.app.rest;
 
+import io.micronaut.core.annotation.Order;
+import io.micronaut.http.HttpMethod;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
@@ -8,8 +10,9 @@ import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.http.server.annotation.PreMatching;
 import org.jspecify.annotations.Nullable;
 
-/** Closes every path but the health check, so that no spelling of a path can slip past. */
+/** Closes every path but the health check and the pages, so that no spelling of a path can slip past. */
 @ServerFilter(ServerFilter.MATCH_ALL_PATTERN)
+@Order(20)
 final class TokenFilter {
     private static final String SCHEME = "Bearer ";
 
@@ -19,6 +22,13 @@ final class TokenFilter {
         this.token = token;
     }
 
+    private static boolean isOpen(HttpRequest<?> request) {
+        String path = request.getPath();
+        return (request.getMethod() == HttpMethod.GET || request.getMethod() == HttpMethod.HEAD)
+                && (path.equals(HealthController.PATH)
+                        || PagesController.PATHS.matcher(path).matches());
+    }
+
     @RequestFilter
     @PreMatching
     @io.micronaut.core.annotation.Nullable
@@ -26,7 +36,7 @@ final class TokenFilter {
     HttpResponse<String> requireToken(HttpRequest<?> request) {
         String header = request.getHeaders().getAuthorization().orElse("");
         boolean bearer = header.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
-        if (request.getPath().equals(HealthController.PATH)
+        if (isOpen(request)
                 || (bearer && token.matches(header.substring(SCHEME.length()).strip()))) {
             return null;
         }
