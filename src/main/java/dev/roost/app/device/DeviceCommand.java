@@ -1,6 +1,18 @@
 package dev.roost.app.device;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.roost.app.cli.CommandFailure;
+import dev.roost.store.PrivateFiles;
 import dev.roost.verifier.Identity;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,13 +23,17 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code roost device}. */
-@Command(name = "device", description = "Authorize, list, show and revoke a running gateway's devices.")
+@Command(
+        name = "device",
+        description = "Authorize, list and change a running gateway's devices.",
+        subcommands = {ScanCommand.class, ImportCommand.class})
 public final class DeviceCommand {
     /** The states by which a list can be filtered. */
     enum State {
         PENDING,
         AUTHORIZED,
         ACTIVE,
+        SILENT,
         REVOKED;
 
         @Override
@@ -29,12 +45,11 @@ public final class DeviceCommand {
     @Command(name = "add", description = "Authorize a device, also a pending or revoked one.")
     void add(
             @Parameters(paramLabel = "IDENTITY") Identity identity,
-            @Option(names = "--name", paramLabel = "TEXT", description = "What people call it.") @Nullable String name,
-            @Option(names = "--location", paramLabel = "TEXT", description = "Where it is.") @Nullable String location,
+            @Mixin DetailsOptions details,
             @Mixin AdminOptions options)
             throws InterruptedException {
         options.print(
-                options.connect().add(identity, Optional.ofNullable(name), Optional.ofNullable(location)),
+                options.connect().send("POST", "/devices", details.toJson().put("identity", identity.toString())),
                 DeviceText::state);
     }
 
@@ -44,7 +59,7 @@ public final class DeviceCommand {
             @Parameters(
                             paramLabel = "STATE",
                             arity = "0..1",
-                            description = "Only those that are pending, authorized, active or revoked.")
+                            description = "Only those that are pending, authorized, active, silent or revoked.")
                     @Nullable
                     State state,
             @Mixin AdminOptions options)
@@ -71,5 +86,73 @@ public final class DeviceCommand {
     void revoke(@Parameters(paramLabel = "IDENTITY") Identity identity, @Mixin AdminOptions options)
             throws InterruptedException {
         options.print(options.connect().revoke(identity), DeviceText::state);
+    }
+
+    @Command(name = "set", description = "Rename or relocate a device.")
+    void set(
+            @Parameters(paramLabel = "IDENTITY") Identity identity,
+            @Mixin DetailsOptions details,
+            @Mixin AdminOptions options)
+            throws InterruptedException {
+        options.print(options.connect().send("PATCH", "/devices/" + identity, details.toJson()), DeviceText::details);
+    }
+
+    @Command(
+            name = "replace",
+            description = "Give a device's name and location to a new identity, and revoke the old one.")
+    void replace(
+            @Parameters(paramLabel = "OLD") Identity old,
+            @Parameters(paramLabel = "NEW") Identity successor,
+            @Mixin AdminOptions options)
+            throws InterruptedException {
+        JsonNode body = JsonNodeFactory.instance.objectNode().put("identity", successor.toString());
+        options.print(options.connect().send("POST", "/devices/" + old + "/replace", body), DeviceText::details);
+    }
+
+    @Command(name = "delete", description = "Delete a device with all its readings, for good. Its counter stays.")
+    void delete(@Parameters(paramLabel = "IDENTITY") Identity identity, @Mixin AdminOptions options)
+            throws InterruptedException {
+        options.print(options.connect().send("DELETE", "/devices/" + identity), DeviceText::state);
+    }
+
+    @Command(name = "dismiss", description = "Take a device off the pending list, until it tries again.")
+    void dismiss(@Parameters(paramLabel = "IDENTITY") Identity identity, @Mixin AdminOptions options)
+            throws InterruptedException {
+        options.print(options.connect().send("DELETE", "/pending/" + identity), DeviceText::state);
+    }
+
+    @Command(
+            name = "match",
+            description = "Find the pending device with these last digits, for you to confirm with 'add'.")
+    void match(@Parameters(paramLabel = "DIGITS") String digits, @Mixin AdminOptions options)
+            throws InterruptedException {
+        options.print(
+                options.connect().get("/pending/match?digits=" + URLEncoder.encode(digits, UTF_8)), DeviceText::match);
+    }
+
+    @Command(name = "export", description = "Write the authorized and active devices to a CSV file.")
+    void export(@Parameters(paramLabel = "FILE") Path file, @Mixin AdminOptions options) throws InterruptedException {
+        // Whole before the file is touched, so that a failure leaves an earlier export as it was.
+        ByteArrayOutputStream sheet = new ByteArrayOutputStream();
+        options.connect().download("/devices/export", sheet);
+        try {
+            Files.write(file, sheet.toByteArray());
+        } catch (IOException e) {
+            throw new CommandFailure("cannot write " + file + ": " + PrivateFiles.describe(e), e);
+        }
+    }
+
+    @Command(name = "labels", description = "Write a page of QR labels to print, for these devices or for all.")
+    void labels(
+            @Parameters(paramLabel = "IDENTITY", arity = "0..*") @Nullable List<Identity> identities,
+            @Option(
+                            names = "--output",
+                            paramLabel = "FILE",
+                            description = "The HTML file (default: labels.html).",
+                            defaultValue = "labels.html")
+                    Path output,
+            @Mixin AdminOptions options)
+            throws InterruptedException {
+        Labels.write(false, identities, output, options);
     }
 }

@@ -15,7 +15,7 @@ final class DeviceText {
     static List<String> row(JsonNode device) {
         return List.of(ROW.formatted(
                 field(device, "identity"),
-                field(device, "state"),
+                device.path("silent").asBoolean() ? "silent" : field(device, "state"),
                 time(device, "lastSeenAt"),
                 field(device, "name"),
                 field(device, "location")));
@@ -39,6 +39,21 @@ final class DeviceText {
                     "last refusal",
                     time(refusal, "at") + " " + field(refusal, "reason") + ": " + field(refusal, "explanation"));
         }
+        return lines;
+    }
+
+    static List<String> match(JsonNode device) {
+        return List.of(
+                field(device, "identity") + " is pending, last seen " + time(device, "lastSeenAt") + ".",
+                field(device, "warning"),
+                "To confirm: roost device add " + field(device, "identity"));
+    }
+
+    static List<String> kit(JsonNode kit) {
+        List<String> lines = new ArrayList<>();
+        lines.add("%s  %-10s %-20s %s"
+                .formatted(field(kit, "identity"), field(kit, "state"), field(kit, "name"), field(kit, "location")));
+        kit.path("members").forEach(member -> lines.add("  member " + member.asText()));
         return lines;
     }
 

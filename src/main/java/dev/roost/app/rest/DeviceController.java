@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.roost.registry.Fleet;
 import dev.roost.verifier.Identity;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
@@ -35,9 +36,10 @@ final class DeviceController {
 
     /** Authorizes a device, also a pending or revoked one. Fields left out are kept. */
     @Post
-    CompletableFuture<HttpResponse<JsonNode>> authorize(@Body byte[] body) {
+    CompletableFuture<HttpResponse<JsonNode>> authorize(@Body byte[] body, HttpRequest<?> request) {
         Admission admission = Admission.read(body);
         Identity identity = admission.identity();
+        Admission.requireMayLift(request, views.isRevoked(identity));
         return fleet.authorize(identity, admission.details()).thenApply(isNew -> {
             JsonNode device = views.require(identity);
             return isNew

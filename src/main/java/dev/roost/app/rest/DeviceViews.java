@@ -49,6 +49,10 @@ final class DeviceViews {
         return new Problem(HttpStatus.NOT_FOUND, "no device has the identity " + identity);
     }
 
+    boolean isRevoked(Identity identity) {
+        return registry.find(identity).filter(Device::revoked).isPresent();
+    }
+
     /** Whether it is active, but has sent nothing for as long as it said that its registration would last. */
     boolean isSilent(Device device) {
         return !device.revoked()

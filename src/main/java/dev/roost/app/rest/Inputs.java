@@ -7,9 +7,11 @@ import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Json;
 import dev.roost.verifier.internal.Quote;
+import io.micronaut.http.HttpRequest;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,20 @@ final class Inputs {
             throw Problem.badRequest("limit is a whole number from 1, not " + Quote.of(text));
         }
         return limit;
+    }
+
+    /** A route's one parameter, which guards a change; so a misspelt one is an error, and never means "off". */
+    static boolean onlySwitch(HttpRequest<?> request, String name) {
+        for (String given : request.getParameters().names()) {
+            if (!given.equals(name)) {
+                throw Problem.badRequest("the only parameter here is " + name + ", not " + Quote.of(given));
+            }
+        }
+        String value = request.getParameters().getFirst(name).orElse("false");
+        if (!Set.of("", "true", "false").contains(value)) {
+            throw Problem.badRequest(name + " is true or false, not " + Quote.of(value));
+        }
+        return !value.equals("false");
     }
 
     /** A JSON object with no other members than these, so that a misspelt one is not silently lost. */

@@ -8,6 +8,7 @@ import dev.roost.registry.DeviceState;
 import dev.roost.registry.Kit;
 import dev.roost.registry.Kits;
 import dev.roost.verifier.Identity;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
@@ -36,8 +37,10 @@ final class KitController {
 
     /** Authorizes a kit, also a revoked one. Members without a location of their own take the kit's. */
     @Post
-    HttpResponse<JsonNode> authorize(@Body byte[] body) {
+    HttpResponse<JsonNode> authorize(@Body byte[] body, HttpRequest<?> request) {
         Admission admission = Admission.read(body);
+        Admission.requireMayLift(
+                request, kits.find(admission.identity()).filter(Kit::revoked).isPresent());
         boolean isNew = kits.authorize(admission.identity(), admission.details());
         JsonNode kit = require(admission.identity());
         return isNew
