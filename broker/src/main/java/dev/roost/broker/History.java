@@ -1,5 +1,6 @@
 package dev.roost.broker;
 
+import dev.roost.broker.sql.FeedTables;
 import dev.roost.broker.sql.ReadingTables;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
@@ -9,17 +10,24 @@ import java.util.Optional;
 /** Reads what has been stored. Nothing of it is kept in memory. */
 public final class History {
     private final Database database;
+    private final long endAtOpening;
 
     public History(Database database) {
         this.database = database;
+        endAtOpening = database.read(FeedTables::end);
     }
 
     public Optional<StoredReading> latest(Identity identity, String path) {
         return database.read(sql -> ReadingTables.latest(sql, identity, path));
     }
 
-    /** A device's readings with numbers above {@code after}, oldest first. */
-    public List<StoredReading> after(Identity identity, long after, int limit) {
-        return database.read(sql -> ReadingTables.after(sql, identity, after, limit));
+    /** The selected readings that follow the number {@code after} in the selection's order; 0 is the start. */
+    public List<StoredReading> after(Selection selection, long after, int limit) {
+        return database.read(sql -> ReadingTables.after(sql, selection, after, limit));
+    }
+
+    /** The feed's last position before this run of the gateway stored anything. */
+    public long endAtOpening() {
+        return endAtOpening;
     }
 }

@@ -1,4 +1,4 @@
-/** {@code roost history}: stored readings. */
+/** Stored readings as JSON and CSV, and {@code roost history}. */
 @NullMarked
 package dev.roost.app.history;
 

@@ -1,5 +1,6 @@
 package dev.roost.broker.sql;
 
+import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
@@ -10,8 +11,11 @@ import java.util.Optional;
 
 /** The log of readings, and the pointer to each topic's latest. */
 public final class ReadingTables {
-    private static final String SELECT =
-            "SELECT path, sequence, received_at, content_format, envelope FROM readings WHERE identity = ? ";
+    static final String COLUMNS = "path, sequence, received_at, content_format, envelope";
+    static final String NOT_DELETED =
+            "NOT EXISTS (SELECT 1 FROM deleted_histories d WHERE d.identity = readings.identity AND d.last_sequence >= readings.sequence)";
+
+    private static final String SELECT = "SELECT " + COLUMNS + " FROM readings WHERE identity = ? ";
 
     private ReadingTables() {}
 
@@ -52,16 +56,30 @@ public final class ReadingTables {
                 path);
     }
 
-    public static List<StoredReading> after(Sql sql, Identity identity, long after, int limit) {
+    /** The selected readings that follow a number in the selection's order; 0 is the start. */
+    public static List<StoredReading> after(Sql sql, Selection selection, long after, int limit) {
+        boolean newest = selection.order() == Selection.Order.NEWEST;
+        String path = selection.path().orElse("");
         return sql.list(
-                SELECT + "AND sequence > ? ORDER BY sequence LIMIT ?",
-                row -> reading(identity, row),
-                identity.toBytes(),
-                after,
+                SELECT
+                        + "AND sequence > ? AND sequence < ? AND received_at >= ? AND received_at < ? AND (? = '' OR path = ?) AND "
+                        + NOT_DELETED + " ORDER BY sequence " + (newest ? "DESC" : "ASC") + " LIMIT ?",
+                row -> reading(selection.identity(), row),
+                selection.identity().toBytes(),
+                newest ? 0 : after,
+                newest && after > 0 ? after : Long.MAX_VALUE,
+                selection.from().map(ReadingTables::nextMillisecond).orElse(Long.MIN_VALUE),
+                selection.to().map(ReadingTables::nextMillisecond).orElse(Long.MAX_VALUE),
+                path,
+                path,
                 limit);
     }
 
-    private static StoredReading reading(Identity identity, Row row) {
+    private static long nextMillisecond(Instant time) {
+        return time.plusNanos(999_999).toEpochMilli();
+    }
+
+    static StoredReading reading(Identity identity, Row row) {
         return new StoredReading(
                 identity,
                 row.text(),

@@ -1,0 +1,46 @@
+package dev.roost.broker.sql;
+
+import dev.roost.broker.feed.Entry;
+import dev.roost.store.Row;
+import dev.roost.store.Sql;
+import dev.roost.verifier.Identity;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The log of readings by position, and the gateway's runs. */
+public final class FeedTables {
+    private FeedTables() {}
+
+    /** The last position given out, even if its reading is gone. */
+    public static long end(Sql sql) {
+        return sql.find("SELECT seq FROM sqlite_sequence WHERE name = 'readings'", Row::number)
+                .orElse(0L);
+    }
+
+    /** Visits the readings above one position and up to another, for as long as the visitor returns true. */
+    public static void scan(Sql sql, long after, long through, Predicate<Entry> visitor) {
+        sql.scan(
+                "SELECT id, identity, " + ReadingTables.COLUMNS + " FROM readings WHERE id > ? AND id <= ? AND "
+                        + ReadingTables.NOT_DELETED + " ORDER BY id",
+                row -> visitor.test(
+                        new Entry(row.number(), ReadingTables.reading(Identity.fromBytes(row.bytes()), row))),
+                after,
+                through);
+    }
+
+    /** Records a start of the gateway, and returns its number: the time, unless the clock has gone back. */
+    public static long beginRun(Sql sql, long now, long position) {
+        long run = Math.max(
+                now,
+                1
+                        + sql.find("SELECT COALESCE(MAX(run), 0) FROM feed_runs", Row::number)
+                                .orElseThrow());
+        sql.update("INSERT INTO feed_runs (run, position) VALUES (?, ?)", run, position);
+        return run;
+    }
+
+    /** The last position before the first run that is later than this one. */
+    public static Optional<Long> endOfRun(Sql sql, long run) {
+        return sql.find("SELECT position FROM feed_runs WHERE run > ? ORDER BY run LIMIT 1", Row::number, run);
+    }
+}
