@@ -13,9 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,9 +26,6 @@ import picocli.CommandLine.Spec;
 /** {@code roost sensor publish}. */
 @Command(name = "publish", description = "Sign and send values, once or at an interval.")
 final class PublishCommand implements Callable<Integer> {
-    private static final Pattern MEANT_AS_NUMBER =
-            Pattern.compile("[-+\u2212]?[.,]?\\p{Nd}.*|[-+]?(?i:nan|inf|infinity)");
-
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -64,7 +59,7 @@ final class PublishCommand implements Callable<Integer> {
                 .map(value -> SensorTopic.parse(value.name()))
                 .toList();
         CommandLine command = requireNonNull(spec).commandLine();
-        options.run(SensorOptions.adding(topics), command.getErr(), sensor -> publish(sensor, measurements, command));
+        options.run(SensorOptions.adding(topics), command, sensor -> publish(sensor, measurements, command));
         return dropped == 0 ? 0 : 1;
     }
 
@@ -90,6 +85,7 @@ final class PublishCommand implements Callable<Integer> {
                 command.getErr()
                         .println(Terminal.plain("roost: dropped the reading for " + path + ": " + refusal.cause()));
             }
+            sensor.takeCommands(Actuator.printingOn(command.getOut()));
         }
     }
 
@@ -103,8 +99,11 @@ final class PublishCommand implements Callable<Integer> {
             if (pair.text().isBlank()) {
                 throw new CommandFailure(Quote.of(pair.name()) + " has no value; write TOPIC=VALUE, such as temp=21.5");
             }
-            Measurement measurement =
-                    new Measurement(name, value(pair.text().strip()), unitOf.getOrDefault(name, ""), Optional.empty());
+            Measurement measurement = new Measurement(
+                    name,
+                    Measurement.Value.parse(pair.text().strip(), "'note=\"3 open\"' (a unit goes in --unit)"),
+                    unitOf.getOrDefault(name, ""),
+                    Optional.empty());
             options.envelope().objection(List.of(measurement)).ifPresent(objection -> {
                 throw new CommandFailure(objection);
             });
@@ -119,20 +118,5 @@ final class PublishCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             throw new CommandFailure(String.valueOf(e.getMessage()), e);
         }
-    }
-
-    private static Measurement.Value value(String text) {
-        if (text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")) {
-            return new Measurement.Text(text.substring(1, text.length() - 1));
-        }
-        if (!MEANT_AS_NUMBER.matcher(text).matches()) {
-            return Measurement.Flag.parse(text).orElse(new Measurement.Text(text));
-        }
-        OptionalDouble number = text.contains(",") ? OptionalDouble.empty() : DecimalMark.POINT.parse(text);
-        return new Measurement.Numeric(
-                number.orElseThrow(
-                        () -> new CommandFailure(
-                                Quote.of(text)
-                                        + " is not a number such as 21.5; give a unit with --unit, or put text in double quotes: 'note=\"3 open\"'")));
     }
 }

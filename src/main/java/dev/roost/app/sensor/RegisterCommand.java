@@ -32,7 +32,7 @@ final class RegisterCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         CommandLine command = requireNonNull(spec).commandLine();
-        options.run(known -> topics.isEmpty() ? known : topics, command.getErr(), sensor -> {
+        options.run(known -> topics.isEmpty() ? known : topics, command, sensor -> {
             Registration registration = sensor.register();
             if (registration instanceof Registration.Paired paired) {
                 command.getOut()

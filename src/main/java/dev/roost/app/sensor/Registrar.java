@@ -3,8 +3,6 @@ package dev.roost.app.sensor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.roost.app.cli.CommandFailure;
-import dev.roost.app.client.CoapConnection;
-import dev.roost.app.client.Notices;
 import dev.roost.app.client.Reply;
 import dev.roost.directory.link.Attribute;
 import dev.roost.directory.link.Link;
@@ -23,7 +21,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.californium.core.coap.CoAP.Code;
-import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Response;
 
 /** Registers a sensor, for as long as it takes, and judges the gateway's answer. */
@@ -32,17 +29,15 @@ final class Registrar {
     private static final Pattern LOCATION = Pattern.compile("rd/([0-9A-Za-z]+)");
 
     private final SensorState state;
-    private final CoapConnection connection;
+    private final Uplink uplink;
     private final Signer signer;
     private final Sensor.Settings settings;
-    private final Notices notices;
 
-    Registrar(SensorState state, CoapConnection connection, Signer signer, Sensor.Settings settings, Notices notices) {
+    Registrar(SensorState state, Uplink uplink, Signer signer, Sensor.Settings settings) {
         this.state = state;
-        this.connection = connection;
+        this.uplink = uplink;
         this.signer = signer;
         this.settings = settings;
-        this.notices = notices;
     }
 
     Registration register(List<SensorTopic> topics, Attempts attempts) throws InterruptedException {
@@ -55,20 +50,18 @@ final class Registrar {
             echo.ifPresent(value -> query.add("roost-echo=" + Base64Url.encode(value)));
             Binding binding = new Binding(
                     identity, query.isEmpty() ? "/rd" : "/rd?" + String.join("&", query), state.nextNumber());
-            Request request = connection.request(Code.POST, "/rd", query);
-            request.getOptions().setContentFormat(settings.envelope().contentFormat());
-            request.setPayload(signer.registration(binding, links));
-            request.addMessageObserver(new Retransmissions(connection.address(), notices));
+            byte[] message = signer.registration(binding, links);
 
             Instant sent = settings.clock().instant();
-            Reply reply = connection.exchange(request, attempts.remaining());
+            Reply reply =
+                    uplink.send(Code.POST, "/rd", query, message, attempts).reply();
             boolean metChallenge = echo.isPresent();
             echo = Optional.empty();
             if (!(reply instanceof Reply.Answer answer) || Sensor.isPassing(answer)) {
                 attempts.waitOut(reply);
             } else if (answer.response().isSuccess()) {
                 state.remember(topics);
-                return judge(answer.response(), binding, sent);
+                return judge(answer, binding, sent);
             } else if (answer.echo().isPresent()) {
                 echo = Optional.of(answer.echo().get().getValue());
                 if (metChallenge) {
@@ -113,7 +106,8 @@ final class Registrar {
                 : refused;
     }
 
-    private Registration judge(Response response, Binding request, Instant sent) {
+    private Registration judge(Reply.Answer success, Binding request, Instant sent) {
+        Response response = success.response();
         long sequence = request.sequence();
         Matcher location = LOCATION.matcher(response.getOptions().getLocationPathString());
         if (!location.matches()) {
@@ -127,13 +121,21 @@ final class Registrar {
             return new Registration.Unverified(sequence, refusal.explanation());
         }
         Identity signedBy = answer.gatewayIdentity();
-        Identity trusted = settings.gatewayIdentity().or(state::gateway).orElse(signedBy);
+        Identity trusted = settings.gatewayIdentity()
+                .filter(given -> !state.hasLeft(given))
+                .or(state::gateway)
+                .orElse(signedBy);
         if (!signedBy.equals(trusted)) {
             return new Registration.Unverified(
                     sequence, "it is signed by " + signedBy + ", but this sensor trusts " + trusted);
         }
         state.pin(signedBy);
-        return new Registration.Paired(sequence, signedBy, location.group(1), clockOffset(answer.time(), sent));
+        return new Registration.Paired(
+                sequence,
+                Uplink.announcesCommands(success),
+                answer.gatewayKey(),
+                location.group(1),
+                clockOffset(answer.time(), sent));
     }
 
     /** The gateway gives whole seconds, so a clock that agrees with it is the more exact of the two. */

@@ -95,7 +95,7 @@ final class SendCsvCommand implements Callable<Integer> {
             batches.forEach(batch -> command.getOut().println(Terminal.plain(Packs.json(batch.measurements()))));
             return 0;
         }
-        options.run(SensorOptions.adding(List.of(topic)), command.getErr(), sensor -> {
+        options.run(SensorOptions.adding(List.of(topic)), command, sensor -> {
             int stored = 0;
             for (Batch batch : batches) {
                 send(sensor, batch);

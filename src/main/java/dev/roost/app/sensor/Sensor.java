@@ -18,14 +18,13 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
-import org.eclipse.californium.core.coap.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes readings, one confirmable message at a time, and registers whenever it has to. It keeps no acknowledged
  * number on disk, so it registers first after every start. For one thread.
  */
-public final class Sensor {
+public final class Sensor implements AutoCloseable {
     private static final int ONE_BYTE_REACH = 255;
 
     /**
@@ -43,14 +42,16 @@ public final class Sensor {
             Pause pause) {}
 
     private final SensorState state;
-    private final CoapConnection connection;
+    private final Uplink uplink;
     private final Settings settings;
     private final List<SensorTopic> topics;
     private final Notices notices;
     private final Signer signer;
     private final Registrar registrar;
+    private final Inbox inbox;
     private @Nullable Registration registration;
     private long acknowledged;
+    private boolean commandsWait;
 
     /** The listener hears, in a line each, what the sensor is waiting for. */
     public Sensor(
@@ -60,12 +61,13 @@ public final class Sensor {
             List<SensorTopic> topics,
             Consumer<String> listener) {
         this.state = state;
-        this.connection = connection;
         this.settings = settings;
         this.topics = List.copyOf(topics);
         notices = new Notices(listener);
         signer = new Signer(state.key(), settings.envelope());
-        registrar = new Registrar(state, connection, signer, settings, notices);
+        uplink = new Uplink(connection, settings.envelope(), notices);
+        registrar = new Registrar(state, uplink, signer, settings);
+        inbox = new Inbox(this, state, uplink, signer, settings.clock(), notices);
     }
 
     public Identity identity() {
@@ -73,13 +75,14 @@ public final class Sensor {
     }
 
     public Registration register() throws InterruptedException {
-        return register(new Attempts(settings, notices));
+        return register(newAttempts());
     }
 
     private Registration register(Attempts attempts) throws InterruptedException {
         Registration accepted = registrar.register(topics, attempts);
         registration = accepted;
         acknowledged = accepted.sequence();
+        commandsWait = accepted.commandsWait();
         return accepted;
     }
 
@@ -88,7 +91,7 @@ public final class Sensor {
         int index = topics.stream().map(SensorTopic::path).toList().indexOf(path);
         Preconditions.checkArgument(index >= 0, "%s is not one of this sensor's topics", path);
         String target = TopicPaths.target(identity(), path);
-        Attempts attempts = new Attempts(settings, notices);
+        Attempts attempts = newAttempts();
         Registration current = registered(attempts);
         Instant measured = settings.clock().instant();
         while (true) {
@@ -98,16 +101,17 @@ public final class Sensor {
                     new Binding(identity(), target, number),
                     measurements,
                     measured.plus(offset).truncatedTo(ChronoUnit.MILLIS),
-                    number - acknowledged <= ONE_BYTE_REACH ? 1 : Signer.bytesOf(number));
-            Verdict verdict = transmit(
+                    widthOf(number));
+            Uplink.Verdict verdict = insist(
+                    Code.PUT,
                     current instanceof Registration.Paired paired ? "/s/" + paired.handle() + "/" + index : target,
                     message,
-                    attempts);
+                    attempts,
+                    "the reading may or may not have been stored");
             Reply reply = verdict.reply();
             if (reply instanceof Reply.Answer answer) {
                 if (answer.response().isSuccess()) {
-                    acknowledged = number;
-                    notices.clear();
+                    acknowledge(number, current instanceof Registration.Paired && Uplink.announcesCommands(answer));
                     return new Delivery.Stored(number);
                 }
                 if (answer.isRefusedAs(Reason.STALE) || !callsForRegistration(answer)) {
@@ -128,44 +132,71 @@ public final class Sensor {
         }
     }
 
-    private Registration registered(Attempts attempts) throws InterruptedException {
+    /**
+     * Takes the commands that the last answer announced, if any, in order. Returns false if it stopped at an answer
+     * that cannot be trusted.
+     */
+    public boolean takeCommands(Actuator actuator) throws InterruptedException {
+        boolean announced = commandsWait;
+        commandsWait = false;
+        return !announced || inbox.empty(actuator);
+    }
+
+    /** The same for a device that has nothing to publish. A registration, where one is due, does the asking. */
+    public boolean askForCommands(Actuator actuator) throws InterruptedException {
+        if (registration instanceof Registration.Paired) {
+            commandsWait = true;
+            return takeCommands(actuator);
+        }
+        forgetRegistration();
+        return registered(newAttempts()) instanceof Registration.Paired && takeCommands(actuator);
+    }
+
+    Attempts newAttempts() {
+        return new Attempts(settings, notices);
+    }
+
+    int widthOf(long number) {
+        return number - acknowledged <= ONE_BYTE_REACH ? 1 : Signer.bytesOf(number);
+    }
+
+    void acknowledge(long number, boolean commandsAnnounced) {
+        acknowledged = number;
+        commandsWait = commandsAnnounced;
+        notices.clear();
+    }
+
+    void forgetRegistration() {
+        registration = null;
+    }
+
+    Registration registered(Attempts attempts) throws InterruptedException {
         if (registration != null) {
             return registration;
         }
         Registration fresh = register(attempts);
         if (fresh instanceof Registration.Unverified unverified) {
             notices.say("Warning: the gateway's answer is not trusted: " + unverified.cause()
-                    + ". Readings take the long path and this machine's time.");
+                    + ". Readings take the long path and this machine's time, and no command is taken.");
         }
         return fresh;
     }
 
-    private record Verdict(Reply reply, boolean sentBefore) {}
-
-    /** Sends the same bytes until the gateway has judged them. It knows a repeat, but not a reading signed anew. */
-    private Verdict transmit(String path, byte[] message, Attempts attempts) throws InterruptedException {
-        boolean unanswered = false;
-        while (true) {
-            Request request = connection.request(Code.PUT, path, List.of());
-            request.getOptions().setContentFormat(settings.envelope().contentFormat());
-            request.setPayload(message);
-            Retransmissions retransmissions = new Retransmissions(connection.address(), notices);
-            request.addMessageObserver(retransmissions);
-            Reply reply = connection.exchange(request, attempts.remaining());
-            unanswered |= retransmissions.happened() || reply instanceof Reply.Silence;
-            if (reply instanceof Reply.Reset || (reply instanceof Reply.Answer answer && !isPassing(answer))) {
-                return new Verdict(reply, unanswered);
-            }
-            try {
-                attempts.waitOut(reply);
-            } catch (CommandFailure gaveUp) {
-                registration = null;
-                throw unanswered
-                        ? new CommandFailure(
-                                gaveUp.getMessage() + "; the reading may or may not have been stored", gaveUp)
-                        : gaveUp;
-            }
+    /** A message that may or may not have arrived leaves the last acknowledged number unknown. */
+    Uplink.Verdict insist(Code method, String path, byte[] message, Attempts attempts, String doubt)
+            throws InterruptedException {
+        try {
+            return uplink.insist(method, path, message, attempts, doubt);
+        } catch (CommandFailure gaveUp) {
+            forgetRegistration();
+            throw gaveUp;
         }
+    }
+
+    /** Closes the connection to a gateway that it was handed over to. The one that it was given stays open. */
+    @Override
+    public void close() {
+        uplink.close();
     }
 
     /** The gateway is in trouble or has lost a block, and has no objection to the message. */

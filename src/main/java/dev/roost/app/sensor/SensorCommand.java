@@ -6,5 +6,11 @@ import picocli.CommandLine.Command;
 @Command(
         name = "sensor",
         description = "Act as a sensor, with a lasting key and counter.",
-        subcommands = {IdentityCommand.class, RegisterCommand.class, PublishCommand.class, SendCsvCommand.class})
+        subcommands = {
+            IdentityCommand.class,
+            RegisterCommand.class,
+            PublishCommand.class,
+            SendCsvCommand.class,
+            ListenCommand.class
+        })
 public final class SensorCommand {}

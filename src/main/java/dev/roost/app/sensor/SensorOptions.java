@@ -1,20 +1,22 @@
 package dev.roost.app.sensor;
 
 import dev.roost.app.cli.CommandFailure;
+import dev.roost.app.cli.Commands;
 import dev.roost.app.client.CoapConnection;
-import dev.roost.app.client.GatewayOption;
+import dev.roost.app.client.GatewayAddress;
 import dev.roost.app.client.Notices;
 import dev.roost.verifier.Identity;
-import java.io.PrintWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -25,8 +27,12 @@ final class SensorOptions {
     @Mixin
     private StateOptions state = new StateOptions();
 
-    @Mixin
-    private GatewayOption gateway = new GatewayOption();
+    @Option(
+            names = "--gateway",
+            paramLabel = "URI",
+            converter = AddressConverter.class,
+            description = "The gateway's CoAP address (default: the one from a handover, or coap://localhost:5683).")
+    private @Nullable GatewayAddress gateway;
 
     @Option(
             names = "--gateway-identity",
@@ -58,8 +64,8 @@ final class SensorOptions {
         return envelope;
     }
 
-    /** Starts the sensor with the topics that the function makes of those it had last time. */
-    void run(UnaryOperator<List<SensorTopic>> topics, PrintWriter err, Task task) throws InterruptedException {
+    /** Starts the sensor with the topics that the function makes of those it had last time, and takes any commands after the task. */
+    void run(UnaryOperator<List<SensorTopic>> topics, CommandLine command, Task task) throws InterruptedException {
         if (lifetime != null && (lifetime.toSeconds() < 1 || lifetime.toSeconds() > LONGEST_LIFETIME_SECONDS)) {
             throw new CommandFailure("--lifetime is from 1s to 4294967295s");
         }
@@ -73,9 +79,28 @@ final class SensorOptions {
                 Optional.ofNullable(timeout),
                 Clock.systemUTC(),
                 Pause.SLEEP);
-        try (CoapConnection connection = gateway.connect();
-                SensorState opened = state.open(envelope)) {
-            task.run(new Sensor(opened, connection, settings, topics.apply(opened.topics()), Notices.printedOn(err)));
+        Consumer<String> notices = Notices.printedOn(command.getErr());
+        try (SensorState opened = state.open(envelope);
+                CoapConnection connection = new CoapConnection(address(opened, notices), CoapConnection.ACK_TIMEOUT);
+                Sensor sensor = new Sensor(opened, connection, settings, topics.apply(opened.topics()), notices)) {
+            task.run(sensor);
+            sensor.takeCommands(Actuator.printingOn(command.getOut()));
+        }
+    }
+
+    private GatewayAddress address(SensorState opened, Consumer<String> notices) {
+        GatewayAddress fallback = opened.address().orElseGet(() -> GatewayAddress.parse("localhost"));
+        if (gateway != null && opened.hasLeft(gateway)) {
+            notices.accept("This sensor was handed over from " + gateway + ", and now talks to " + fallback + ".");
+            return fallback;
+        }
+        return gateway == null ? fallback : gateway;
+    }
+
+    static final class AddressConverter implements CommandLine.ITypeConverter<GatewayAddress> {
+        @Override
+        public GatewayAddress convert(String text) throws Exception {
+            return Commands.converter(GatewayAddress::parse).convert(text);
         }
     }
 

@@ -7,29 +7,35 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Enums;
 import dev.roost.app.cli.CommandFailure;
+import dev.roost.app.client.GatewayAddress;
 import dev.roost.store.DataFolder;
 import dev.roost.store.PrivateFiles;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Base64Url;
 import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.Receipt;
 import dev.roost.verifier.internal.SigningKey;
 import dev.roost.verifier.internal.Window;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What a sensor keeps through a power cut: its key, its counter, the gateway that it trusts, and its topics. */
+/** What a sensor keeps through a power cut: its key, its counter, its gateway, its topics and its last command. */
 public final class SensorState implements AutoCloseable {
     private static final String FILE = "sensor.json";
     private static final int VERSION = 1;
 
     /** One write to disk serves this many messages, and a crash skips at most this many numbers. */
     private static final int RESERVATION = 128;
+
+    private static final int FORMER_KEPT = 32;
 
     private static final JsonMapper JSON = new JsonMapper();
 
@@ -39,6 +45,11 @@ public final class SensorState implements AutoCloseable {
     private long reserved;
     private Optional<Identity> gateway = Optional.empty();
     private List<SensorTopic> topics = List.of();
+    private Receipt receipt = Receipt.NONE;
+    private Optional<GatewayAddress> address = Optional.empty();
+
+    /** The identities and addresses that handovers have led away from, oldest first. */
+    private final List<String> former = new ArrayList<>();
 
     private SensorState(DataFolder folder, SigningKey key) {
         this.folder = folder;
@@ -83,8 +94,26 @@ public final class SensorState implements AutoCloseable {
                     .map(topic -> new SensorTopic(
                             topic.path("path").asText(), topic.path("type").asText()))
                     .toList();
+            state.receipt = receipt(saved.path("command"));
+            state.address =
+                    Optional.ofNullable(saved.path("address").textValue()).map(GatewayAddress::parse);
+            saved.path("former").forEach(left -> state.former.add(left.asText()));
             return state;
         });
+    }
+
+    private static Receipt receipt(JsonNode saved) {
+        if (saved.isMissingNode()) {
+            return Receipt.NONE;
+        }
+        JsonNode number = saved.path("number");
+        Receipt.Status status = Enums.getIfPresent(
+                        Receipt.Status.class, saved.path("status").asText())
+                .orNull();
+        if (!number.isIntegralNumber() || !number.canConvertToLong() || number.longValue() < 1 || status == null) {
+            throw new IllegalArgumentException("its last command has no number or no status");
+        }
+        return new Receipt(number.longValue(), status, saved.path("result").asText());
     }
 
     private static SigningKey key(JsonNode saved) {
@@ -146,6 +175,44 @@ public final class SensorState implements AutoCloseable {
         }
     }
 
+    /** The last command taken, and how it ended. */
+    Receipt receipt() {
+        return receipt;
+    }
+
+    void note(Receipt latest) {
+        receipt = latest;
+        save(reserved);
+    }
+
+    /** Stores the command's number and the new gateway in one write. */
+    void handOver(long number, Identity to, GatewayAddress fromAddress, Optional<GatewayAddress> toAddress) {
+        gateway.ifPresent(from -> former.add(from.toString()));
+        gateway = Optional.of(to);
+        if (toAddress.isPresent()) {
+            former.add(fromAddress.toString());
+            address = toAddress;
+        }
+        former.removeIf(left -> left.equals(to.toString())
+                || toAddress.map(GatewayAddress::toString).equals(Optional.of(left)));
+        former.subList(0, Math.max(0, former.size() - FORMER_KEPT)).clear();
+        note(new Receipt(number, Receipt.Status.DONE, ""));
+    }
+
+    /** The address that the last handover with one gave. */
+    Optional<GatewayAddress> address() {
+        return address;
+    }
+
+    /** An option that still names such a gateway must not undo the handover at the next start. */
+    boolean hasLeft(Identity identity) {
+        return former.contains(identity.toString());
+    }
+
+    boolean hasLeft(GatewayAddress given) {
+        return former.contains(given.toString());
+    }
+
     List<SensorTopic> topics() {
         return topics;
     }
@@ -167,6 +234,16 @@ public final class SensorState implements AutoCloseable {
                 .put("gateway", gateway.map(Identity::toString).orElse(null));
         ArrayNode list = saved.putArray("topics");
         topics.forEach(topic -> list.addObject().put("path", topic.path()).put("type", topic.type()));
+        if (receipt.number() > 0) {
+            saved.putObject("command")
+                    .put("number", receipt.number())
+                    .put("status", receipt.status().name())
+                    .put("result", receipt.text());
+        }
+        address.ifPresent(moved -> saved.put("address", moved.toString()));
+        if (!former.isEmpty()) {
+            former.forEach(saved.putArray("former")::add);
+        }
         try {
             PrivateFiles.write(folder.resolve(FILE), (saved.toPrettyString() + "\n").getBytes(UTF_8));
         } catch (IOException e) {

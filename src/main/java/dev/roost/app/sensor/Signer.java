@@ -58,7 +58,7 @@ public final class Signer {
         return (Long.SIZE - Long.numberOfLeadingZeros(number) + Byte.SIZE - 1) / Byte.SIZE;
     }
 
-    private byte[] seal(Binding binding, byte[] payload, int numberBytes) {
+    byte[] seal(Binding binding, byte[] payload, int numberBytes) {
         if (kind != EnvelopeKind.COSE) {
             return JwsEnvelope.seal(key, binding, payload, kind != EnvelopeKind.JWS);
         }

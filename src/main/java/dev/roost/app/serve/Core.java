@@ -9,6 +9,9 @@ import dev.roost.broker.coap.PlainDataResource;
 import dev.roost.broker.coap.SensorTopicResource;
 import dev.roost.broker.coap.ShortPathResource;
 import dev.roost.broker.coap.Subscribers;
+import dev.roost.broker.command.Courier;
+import dev.roost.broker.command.Mailboxes;
+import dev.roost.broker.command.coap.AskResource;
 import dev.roost.broker.plain.PlainTopics;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.coap.Resource;
@@ -26,6 +29,7 @@ import dev.roost.registry.Turns;
 import dev.roost.store.DataFolder;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
+import dev.roost.verifier.internal.Window;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -41,6 +45,7 @@ final class Core implements AutoCloseable {
     final History history;
     final Ingest ingest;
     final Directory directory;
+    final Mailboxes mailboxes;
     final GatewayKeys keys;
     final List<Resource> resources;
 
@@ -82,12 +87,22 @@ final class Core implements AutoCloseable {
                 new Registrar.Policy(settings.challenge, settings.allowWeakCurves),
                 clock);
         ingest = new Ingest(registry, registrations, settings.verifier());
+        mailboxes = new Mailboxes(database, registry, registrations, turns, clock);
+        Courier courier = new Courier(
+                registry,
+                registrations,
+                mailboxes,
+                keys::answering,
+                new Courier.Policy(new Window(settings.window), settings.allowWeakCurves),
+                clock);
         SensorTopics sensorTopics = new SensorTopics(registry, registrations, directory);
         LookupObservers lookupObservers = new LookupObservers(directory, clock);
         resources = List.of(
-                new ShortPathResource(ingest),
-                new SensorTopicResource(ingest, sensorTopics, history, subscribers),
-                new RegistrationResource(registrar, registrations, plainRegistrations),
+                // Before the two resources under whose paths it lies.
+                new AskResource(courier),
+                new ShortPathResource(ingest, mailboxes),
+                new SensorTopicResource(ingest, mailboxes, sensorTopics, history, subscribers),
+                new RegistrationResource(registrar, registrations, plainRegistrations, mailboxes::waitForHandle),
                 new SimpleRegistrationResource(plainRegistrations, clock),
                 new LookupResource(directory, lookupObservers),
                 new Discovery(List.of(CollectionResource.LINK)),
@@ -97,6 +112,7 @@ final class Core implements AutoCloseable {
 
         chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);
         chores.repeat("timed-observers", OFTEN, subscribers::notifyDue);
+        chores.repeat("old-commands", EACH_SECOND, mailboxes::tidy);
         plainRegistrations.ifPresent(plain -> chores.repeat(
                 "expired-registrations",
                 EACH_SECOND,
@@ -107,7 +123,7 @@ final class Core implements AutoCloseable {
 
     /** What the REST API's controllers are given. */
     List<Object> services() {
-        return List.of(registry, registry.kits(), registry.fleet(), registrations, history, directory, keys);
+        return List.of(registry, registry.kits(), registry.fleet(), registrations, history, directory, keys, mailboxes);
     }
 
     /** Refuses new writes, and returns when those already taken are on disk and answered. */

@@ -6,6 +6,7 @@ import dev.roost.coap.Call;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 
 /** What the long and the short path have in common. */
@@ -28,7 +29,11 @@ final class Readings {
         return message;
     }
 
-    static void answer(Call call, CompletableFuture<Ingest.Result> result) {
-        call.respondWhen(result.thenApply(outcome -> outcome == Ingest.Result.FIRST_OF_TOPIC ? CREATED : CHANGED));
+    /** Max-Age 0 tells the device to ask for its commands. */
+    static void answer(Call call, CompletableFuture<Ingest.Result> result, BooleanSupplier commandsWait) {
+        call.respondWhen(result.thenApply(outcome -> {
+            Answer answer = outcome == Ingest.Result.FIRST_OF_TOPIC ? CREATED : CHANGED;
+            return commandsWait.getAsBoolean() ? answer.withMaxAge(0) : answer;
+        }));
     }
 }

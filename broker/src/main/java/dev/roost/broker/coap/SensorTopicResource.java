@@ -3,6 +3,7 @@ package dev.roost.broker.coap;
 import dev.roost.broker.History;
 import dev.roost.broker.Ingest;
 import dev.roost.broker.SensorTopics;
+import dev.roost.broker.command.Mailboxes;
 import dev.roost.coap.Answer;
 import dev.roost.coap.Call;
 import dev.roost.coap.Resource;
@@ -20,12 +21,15 @@ public final class SensorTopicResource implements Resource {
     private static final int IDENTITY_SEGMENT = 2;
 
     private final Ingest ingest;
+    private final Mailboxes mailboxes;
     private final SensorTopics topics;
     private final History history;
     private final Subscribers subscribers;
 
-    public SensorTopicResource(Ingest ingest, SensorTopics topics, History history, Subscribers subscribers) {
+    public SensorTopicResource(
+            Ingest ingest, Mailboxes mailboxes, SensorTopics topics, History history, Subscribers subscribers) {
         this.ingest = ingest;
+        this.mailboxes = mailboxes;
         this.topics = topics;
         this.history = history;
         this.subscribers = subscribers;
@@ -60,8 +64,8 @@ public final class SensorTopicResource implements Resource {
                         call.path().subList(IDENTITY_SEGMENT + 1, call.path().size()));
         if (call.method() == Code.PUT) {
             Ingest.Incoming message = Readings.in(call);
-            Readings.answer(
-                    call, ingest.onLongPath(identity.orElseThrow(() -> message.orWorse(upperCase())), path, message));
+            Identity device = identity.orElseThrow(() -> message.orWorse(upperCase()));
+            Readings.answer(call, ingest.onLongPath(device, path, message), () -> mailboxes.waitFor(device));
         } else if (call.method() == Code.GET) {
             read(call, identity.orElseThrow(SensorTopicResource::upperCase), path);
         } else {

@@ -1,6 +1,7 @@
 package dev.roost.broker.coap;
 
 import dev.roost.broker.Ingest;
+import dev.roost.broker.command.Mailboxes;
 import dev.roost.coap.Answer;
 import dev.roost.coap.Call;
 import dev.roost.coap.Resource;
@@ -16,9 +17,11 @@ public final class ShortPathResource implements Resource {
     private static final Pattern INDEX = Pattern.compile("0|[1-9][0-9]?");
 
     private final Ingest ingest;
+    private final Mailboxes mailboxes;
 
-    public ShortPathResource(Ingest ingest) {
+    public ShortPathResource(Ingest ingest, Mailboxes mailboxes) {
         this.ingest = ingest;
+        this.mailboxes = mailboxes;
     }
 
     @Override
@@ -49,6 +52,7 @@ public final class ShortPathResource implements Resource {
             throw message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "a short path is /s/<handle>/<n>"));
         }
         int index = INDEX.matcher(path.get(2)).matches() ? Integer.parseInt(path.get(2)) : -1;
-        Readings.answer(call, ingest.onShortPath(Handles.parse(path.get(1)), index, message));
+        long handle = Handles.parse(path.get(1));
+        Readings.answer(call, ingest.onShortPath(handle, index, message), () -> mailboxes.waitForHandle(handle));
     }
 }

@@ -17,6 +17,7 @@ import dev.roost.verifier.internal.EnvelopeFormats;
 import dev.roost.verifier.internal.Limits;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 
@@ -25,11 +26,18 @@ public final class RegistrationResource implements Resource {
     private final Registrar registrar;
     private final SignedRegistrations signed;
     private final Optional<PlainRegistrations> plain;
+    private final LongPredicate commandsWait;
 
-    public RegistrationResource(Registrar registrar, SignedRegistrations signed, Optional<PlainRegistrations> plain) {
+    /** The predicate says, for a handle, whether to tell its device to ask for commands. */
+    public RegistrationResource(
+            Registrar registrar,
+            SignedRegistrations signed,
+            Optional<PlainRegistrations> plain,
+            LongPredicate commandsWait) {
         this.registrar = registrar;
         this.signed = signed;
         this.plain = plain;
+        this.commandsWait = commandsWait;
     }
 
     @Override
@@ -55,7 +63,7 @@ public final class RegistrationResource implements Resource {
         } else {
             call.respondWhen(registrar
                     .register(call.signedTarget(), call.query(), call.payload(), call.contentFormat())
-                    .thenApply(RegistrationResource::answer));
+                    .thenApply(this::answer));
         }
     }
 
@@ -64,10 +72,12 @@ public final class RegistrationResource implements Resource {
                 || (call.payload().length == 0 && call.contentFormat() == ContentFormat.NONE);
     }
 
-    private static Answer answer(Registrar.Verdict verdict) {
+    private Answer answer(Registrar.Verdict verdict) {
         if (verdict instanceof Registrar.Registered registered) {
-            return Answer.of(ResponseCode.CREATED, ContentFormat.COSE_SIGN1, registered.signedAnswer())
+            Answer answer = Answer.of(ResponseCode.CREATED, ContentFormat.COSE_SIGN1, registered.signedAnswer())
                     .withLocation(registered.location());
+            long handle = Handles.parse(registered.location().substring("/rd/".length()));
+            return commandsWait.test(handle) ? answer.withMaxAge(0) : answer;
         }
         return Answer.refusing(new Refusal(Reason.CHALLENGE, "register again with this Echo value as roost-echo"))
                 .withEcho(((Registrar.Challenged) verdict).echo());

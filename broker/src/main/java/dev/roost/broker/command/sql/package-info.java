@@ -1,0 +1,5 @@
+/** The tables of commands. */
+@NullMarked
+package dev.roost.broker.command.sql;
+
+import org.jspecify.annotations.NullMarked;
