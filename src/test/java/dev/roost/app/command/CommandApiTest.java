@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.roost.app.testing.WithGateway;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.app.testing.TestSensor;
+import dev.roost.app.testing.WithGateway;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Receipt;
 import java.net.http.HttpResponse;

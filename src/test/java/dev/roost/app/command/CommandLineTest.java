@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.ObjectArrays;
 import dev.roost.app.client.Run;
-import dev.roost.app.testing.WithGateway;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.app.testing.TestSensor;
+import dev.roost.app.testing.WithGateway;
 import dev.roost.verifier.Identity;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.upokecenter.cbor.CBORObject;
-import dev.roost.app.testing.WithGateway;
 import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestSensor;
+import dev.roost.app.testing.WithGateway;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Binding;
 import dev.roost.verifier.internal.Curve;
