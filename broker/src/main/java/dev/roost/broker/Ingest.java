@@ -71,11 +71,12 @@ public final class Ingest {
         return take(identity, message, registration -> Optional.of(path).filter(registration::hasTopic));
     }
 
+    public Optional<Identity> ownerOf(long handle) {
+        return registrations.ownerOf(handle);
+    }
+
     /** The link's index counts in the registration that is current when the reading's turn comes. */
-    public CompletableFuture<Result> onShortPath(long handle, int index, Incoming message) throws Refusal {
-        Identity identity = registrations
-                .ownerOf(handle)
-                .orElseThrow(() -> message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle")));
+    public CompletableFuture<Result> onShortPath(Identity identity, int index, Incoming message) {
         return take(
                 identity,
                 message,

@@ -1,5 +1,6 @@
 package dev.roost.coap;
 
+import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.ContentFormat;
@@ -18,6 +19,7 @@ import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Response;
 import org.eclipse.californium.core.coap.option.StandardOptionRegistry;
 import org.eclipse.californium.core.network.Exchange;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +33,7 @@ public final class Call {
     private final Resource resource;
     private final Site site;
     private byte[] payload;
+    private @Nullable Identity claimed;
 
     Call(Dispatcher dispatcher, Exchange exchange, Resource resource, Site site) {
         this.dispatcher = dispatcher;
@@ -119,6 +122,17 @@ public final class Call {
         }
     }
 
+    /** Says which device the message claims to be from. Call this before the work goes to another thread. */
+    public void inNameOf(Identity identity) {
+        claimed = identity;
+    }
+
+    /** Reports a refusal, and returns the answer to send for it. */
+    public Answer refusing(Refusal refusal) {
+        dispatcher.refusals().refused(claimed, peer(), refusal);
+        return Answer.refusing(refusal, bodyLimit());
+    }
+
     public void respond(Answer answer) {
         Answer block = fit(answer);
         dispatcher.protocol().runHere(() -> send(block));
@@ -146,11 +160,11 @@ public final class Call {
                 try {
                     job.run();
                 } catch (Refusal | RuntimeException e) {
-                    refusals.accept(Answer.refusing(refusalFor(e), bodyLimit()));
+                    refusals.accept(refusing(refusalFor(e)));
                 }
             });
         } catch (RejectedExecutionException e) {
-            refusals.accept(Answer.refusing(new Refusal(Reason.OVERLOADED, "too many reads are waiting")));
+            refusals.accept(refusing(new Refusal(Reason.OVERLOADED, "too many reads are waiting")));
         }
     }
 
@@ -174,8 +188,9 @@ public final class Call {
 
     void fail(Throwable failure) {
         Refusal refusal = refusalFor(failure);
+        Answer answer = refusing(refusal);
         if (refusal.reason() != Reason.OUT_OF_WINDOW) {
-            respond(Answer.refusing(refusal, bodyLimit()));
+            respond(answer);
         } else if (request.isConfirmable()) {
             dispatcher.protocol().runHere(exchange::sendReject);
         }

@@ -52,17 +52,18 @@ public final class CoapListener implements AutoCloseable {
     private int port;
     private boolean closed;
 
-    private CoapListener(CoapSettings settings, List<Resource> resources, Clock clock) {
+    private CoapListener(CoapSettings settings, List<Resource> resources, RefusalListener refusals, Clock clock) {
         this.settings = settings;
         Configuration configuration = Endpoints.configuration(settings);
-        dispatcher = new Dispatcher(resources, configuration, clock);
+        dispatcher = new Dispatcher(resources, refusals, configuration, clock);
         factory = new Endpoints(configuration, dispatcher);
         port = settings.port();
     }
 
     /** Starts serving. The first resource that serves a path gets its requests. */
-    public static CoapListener start(CoapSettings settings, List<Resource> resources, Clock clock) throws IOException {
-        CoapListener listener = new CoapListener(settings, resources, clock);
+    public static CoapListener start(
+            CoapSettings settings, List<Resource> resources, RefusalListener refusals, Clock clock) throws IOException {
+        CoapListener listener = new CoapListener(settings, resources, refusals, clock);
         try {
             listener.bind();
         } catch (IOException e) {

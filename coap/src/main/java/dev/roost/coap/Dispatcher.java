@@ -42,6 +42,7 @@ final class Dispatcher {
     };
 
     private final List<Resource> resources;
+    private final RefusalListener refusals;
     private final ProtocolExecutor protocol = new ProtocolExecutor();
     private final Uploads uploads = new Uploads();
     private final Downloads downloads = new Downloads();
@@ -53,8 +54,9 @@ final class Dispatcher {
 
     private final RateLimiter logLimit = RateLimiter.create(0.1);
 
-    Dispatcher(List<Resource> resources, Configuration configuration, Clock clock) {
+    Dispatcher(List<Resource> resources, RefusalListener refusals, Configuration configuration, Clock clock) {
         this.resources = List.copyOf(resources);
+        this.refusals = refusals;
         observations = new Observations(configuration, protocol, clock);
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
         background = new ThreadPoolExecutor(
@@ -143,6 +145,10 @@ final class Dispatcher {
     /** Keeps a fault that every request meets from filling the log. */
     boolean mayLog() {
         return logLimit.tryAcquire();
+    }
+
+    RefusalListener refusals() {
+        return refusals;
     }
 
     ProtocolExecutor protocol() {

@@ -35,7 +35,7 @@ public final class DeviceRegistry {
     private static final int MAX_PENDING = 1000;
 
     private final Map<Identity, Device> devices = new ConcurrentHashMap<>();
-    private final Map<Identity, RecentRefusal> refusals = new ConcurrentHashMap<>();
+
     private final List<Consumer<Device>> listeners = new CopyOnWriteArrayList<>();
     private final List<BiConsumer<Sql, Identity>> deleters = new CopyOnWriteArrayList<>();
     private final List<Consumer<Identity>> deleteListeners = new CopyOnWriteArrayList<>();
@@ -44,6 +44,7 @@ public final class DeviceRegistry {
     private final Enrollment enrollment;
     private final Clock clock;
     private final long restores;
+    private final RefusalLog refusals;
     private final Kits kits;
     private final Fleet fleet;
 
@@ -53,6 +54,7 @@ public final class DeviceRegistry {
         this.enrollment = enrollment;
         this.clock = clock;
         restores = database.read(DeviceTables::restores);
+        refusals = new RefusalLog(devices::containsKey, clock);
         kits = new Kits(this, database, turns);
         fleet = new Fleet(this, database, turns);
         DeviceTables.load(database, device -> devices.put(device.identity(), device));
@@ -67,7 +69,11 @@ public final class DeviceRegistry {
     }
 
     public Optional<RecentRefusal> lastRefusal(Identity identity) {
-        return Optional.ofNullable(refusals.get(identity));
+        return refusals.last(identity);
+    }
+
+    public RefusalLog refusals() {
+        return refusals;
     }
 
     /** Every admitted or revoked device, in no order. */
@@ -123,7 +129,10 @@ public final class DeviceRegistry {
                 })
                 .thenApply(changed -> {
                     for (Device device : changed) {
-                        devices.put(device.identity(), device);
+                        if (devices.put(device.identity(), device) == null) {
+                            // That it was turned away as a stranger no longer says anything about it.
+                            refusals.forget(device.identity());
+                        }
                         listeners.forEach(listener -> listener.accept(device));
                     }
                     return changed;
@@ -138,24 +147,15 @@ public final class DeviceRegistry {
                 })
                 .thenApply(wasPending -> {
                     boolean wasKnown = devices.remove(identity) != null;
-                    refusals.remove(identity);
+                    refusals.forget(identity);
                     deleteListeners.forEach(listener -> listener.accept(identity));
                     return wasKnown || wasPending;
                 });
     }
 
-    /** Judges a message in its device's turn, and notes a refusal for the operator. */
+    /** Judges a message in its device's turn. */
     public <T> CompletableFuture<T> inTurn(Identity identity, int bytes, Turns.Turn<T> turn) {
-        return turns.forMessage(identity, bytes, () -> {
-            try {
-                return turn.start();
-            } catch (Refusal refusal) {
-                if (devices.containsKey(identity)) {
-                    refusals.put(identity, new RecentRefusal(refusal.reason(), refusal.explanation(), clock.instant()));
-                }
-                throw refusal;
-            }
-        });
+        return turns.forMessage(identity, bytes, turn);
     }
 
     /**

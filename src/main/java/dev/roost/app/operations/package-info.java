@@ -1,4 +1,4 @@
-/** The operator's commands: tokens, logs, backup and restore. */
+/** Tokens, the audit log, metrics, backup and restore, with their commands. */
 @NullMarked
 package dev.roost.app.operations;
 

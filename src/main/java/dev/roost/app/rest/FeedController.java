@@ -8,6 +8,7 @@ import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Quote;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MediaType;
@@ -47,6 +48,7 @@ final class FeedController {
     /** Stream accepted readings as server-sent events, from now or after Last-Event-ID. */
     @Get(produces = MediaType.TEXT_EVENT_STREAM, headRoute = false)
     HttpResponse<Publisher<byte[]>> follow(
+            HttpRequest<?> request,
             @Header(value = "Last-Event-ID", defaultValue = "") String lastEventId,
             @QueryValue(defaultValue = "") String after,
             @QueryValue(defaultValue = "") List<String> identity,
@@ -63,7 +65,7 @@ final class FeedController {
                 reading -> ReadingJson.of(
                         reading, originals ? registry.find(reading.identity()).map(Device::key) : Optional.empty()),
                 clock);
-        return HttpResponse.ok(streams.open(events))
+        return HttpResponse.ok(streams.open(Caller.of(request), events))
                 .contentType(MediaType.TEXT_EVENT_STREAM)
                 .header("Cache-Control", "no-store")
                 // Otherwise nginx holds events back until its buffer is full.

@@ -15,6 +15,7 @@ import dev.roost.registry.DeviceRegistry;
 import dev.roost.verifier.DeviceKey;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Quote;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.HttpResponse;
 import io.micronaut.http.MediaType;
 import io.micronaut.http.annotation.Controller;
@@ -87,6 +88,7 @@ final class HistoryController {
     /** Download a device's readings as CSV, a row for each record. */
     @Get(value = "/{identity}/readings.csv", produces = MediaType.TEXT_CSV, headRoute = false)
     HttpResponse<Publisher<byte[]>> csv(
+            HttpRequest<?> request,
             String identity,
             @QueryValue(defaultValue = "") String topic,
             @QueryValue(defaultValue = "") String from,
@@ -95,7 +97,7 @@ final class HistoryController {
         Identity device = Inputs.identity(identity);
         Selection selection = ReadingInputs.selection(device, topic, from, to, order, clock);
         views.require(device);
-        return HttpResponse.ok(exports.open(new CsvExport(history, selection)))
+        return HttpResponse.ok(exports.open(Caller.of(request), new CsvExport(history, selection)))
                 .contentType("text/csv; charset=utf-8")
                 .header("Content-Disposition", "attachment; filename=\"" + device + ".csv\"");
     }

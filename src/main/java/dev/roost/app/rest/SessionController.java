@@ -3,7 +3,9 @@ package dev.roost.app.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.roost.app.operations.Token;
 import dev.roost.channel.GatewayKeys;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
 import java.util.Objects;
@@ -18,8 +20,12 @@ final class SessionController {
     }
 
     @Get("/session")
-    JsonNode session() {
-        return JsonNodeFactory.instance.objectNode().put("name", "admin").put("role", "admin");
+    JsonNode session(HttpRequest<?> request) {
+        Token token = Caller.of(request).token();
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("name", token.name())
+                .put("role", token.role().toString());
     }
 
     @Get("/gateway")

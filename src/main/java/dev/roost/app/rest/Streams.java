@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.math.LongMath;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.micronaut.http.HttpStatus;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -26,6 +28,7 @@ final class Streams implements AutoCloseable {
     private static final long PAUSE_MILLIS = 50;
 
     private final ScheduledThreadPoolExecutor thread;
+    private final Set<Answer> answers = ConcurrentHashMap.newKeySet();
     private final Semaphore places;
     private final String whenFull;
 
@@ -51,16 +54,22 @@ final class Streams implements AutoCloseable {
                 new ThreadPoolExecutor.DiscardPolicy());
         places = new Semaphore(most);
         this.whenFull = whenFull;
+        // A client that has stopped reading gets no turns, and would keep its place.
+        var unused =
+                thread.scheduleWithFixedDelay(() -> answers.forEach(Answer::cutOffIfRevoked), 1, 1, TimeUnit.SECONDS);
     }
 
-    Publisher<byte[]> open(Supplier<Step> source) {
+    Publisher<byte[]> open(Caller caller, Supplier<Step> source) {
         if (places.availablePermits() == 0) {
             throw full();
         }
         // The place is taken only now, since an answer that is never sent would not give it back.
         return subscriber -> {
-            Answer answer = new Answer(source, subscriber, places.tryAcquire());
+            Answer answer = new Answer(caller, source, subscriber, places.tryAcquire());
             boolean placed = answer.open.get();
+            if (placed) {
+                answers.add(answer);
+            }
             subscriber.onSubscribe(answer);
             if (!placed) {
                 subscriber.onError(full());
@@ -78,12 +87,14 @@ final class Streams implements AutoCloseable {
     }
 
     private final class Answer implements Subscription {
+        private final Caller caller;
         private final Supplier<Step> source;
         private final Subscriber<? super byte[]> subscriber;
         private final AtomicBoolean open;
         private long demand;
 
-        Answer(Supplier<Step> source, Subscriber<? super byte[]> subscriber, boolean placed) {
+        Answer(Caller caller, Supplier<Step> source, Subscriber<? super byte[]> subscriber, boolean placed) {
+            this.caller = caller;
             this.source = source;
             this.subscriber = subscriber;
             open = new AtomicBoolean(placed);
@@ -103,11 +114,20 @@ final class Streams implements AutoCloseable {
         @Override
         public void cancel() {
             if (open.getAndSet(false)) {
+                answers.remove(this);
                 places.release();
             }
         }
 
+        private void cutOffIfRevoked() {
+            if (open.get() && !caller.isWelcome()) {
+                cancel();
+                subscriber.onError(new Problem(HttpStatus.UNAUTHORIZED, "the token has been revoked"));
+            }
+        }
+
         private void takeTurn() {
+            cutOffIfRevoked();
             if (!open.get()) {
                 return;
             }

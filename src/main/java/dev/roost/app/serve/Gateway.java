@@ -1,6 +1,8 @@
 package dev.roost.app.serve;
 
 import dev.roost.app.cli.CommandFailure;
+import dev.roost.app.operations.AuditLog;
+import dev.roost.app.operations.Tokens;
 import dev.roost.app.rest.AdminToken;
 import dev.roost.app.rest.RestServer;
 import dev.roost.channel.GatewayKeys;
@@ -47,7 +49,14 @@ public final class Gateway implements AutoCloseable {
         closers.push(data::close);
         rest = RestServer.start(
                 settings.http(),
-                Stream.of(List.of(token, database, settings.clock), core.services(), data.services())
+                Stream.of(
+                                List.of(
+                                        new Tokens(token.hash(), database, settings.clock),
+                                        new AuditLog(database, settings.clock),
+                                        database,
+                                        settings.clock),
+                                core.services(),
+                                data.services())
                         .flatMap(List::stream)
                         .toArray());
         closers.push(rest::close);
@@ -66,7 +75,7 @@ public final class Gateway implements AutoCloseable {
 
     private static CoapListener listen(Settings settings, Core core) {
         try {
-            return CoapListener.start(settings.coap(), core.resources, settings.clock);
+            return CoapListener.start(settings.coap(), core.resources, core.registry.refusals()::note, settings.clock);
         } catch (IOException e) {
             throw new CommandFailure(
                     "cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage()

@@ -63,6 +63,7 @@ public final class SensorTopicResource implements Resource {
                         "/",
                         call.path().subList(IDENTITY_SEGMENT + 1, call.path().size()));
         if (call.method() == Code.PUT) {
+            identity.ifPresent(call::inNameOf);
             Ingest.Incoming message = Readings.in(call);
             Identity device = identity.orElseThrow(() -> message.orWorse(upperCase()));
             Readings.answer(call, ingest.onLongPath(device, path, message), () -> mailboxes.waitFor(device));

@@ -6,6 +6,7 @@ import dev.roost.coap.Answer;
 import dev.roost.coap.Call;
 import dev.roost.coap.Resource;
 import dev.roost.directory.Handles;
+import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.util.List;
@@ -53,6 +54,9 @@ public final class ShortPathResource implements Resource {
         }
         int index = INDEX.matcher(path.get(2)).matches() ? Integer.parseInt(path.get(2)) : -1;
         long handle = Handles.parse(path.get(1));
-        Readings.answer(call, ingest.onShortPath(handle, index, message), () -> mailboxes.waitForHandle(handle));
+        Identity device = ingest.ownerOf(handle)
+                .orElseThrow(() -> message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle")));
+        call.inNameOf(device);
+        Readings.answer(call, ingest.onShortPath(device, index, message), () -> mailboxes.waitForHandle(handle));
     }
 }

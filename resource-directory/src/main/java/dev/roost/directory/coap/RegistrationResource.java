@@ -62,8 +62,8 @@ public final class RegistrationResource implements Resource {
             registerUnsigned(call);
         } else {
             call.respondWhen(registrar
-                    .register(call.signedTarget(), call.query(), call.payload(), call.contentFormat())
-                    .thenApply(this::answer));
+                    .register(call.signedTarget(), call.query(), call.payload(), call.contentFormat(), call::inNameOf)
+                    .thenApply(verdict -> answer(call, verdict)));
         }
     }
 
@@ -72,14 +72,14 @@ public final class RegistrationResource implements Resource {
                 || (call.payload().length == 0 && call.contentFormat() == ContentFormat.NONE);
     }
 
-    private Answer answer(Registrar.Verdict verdict) {
+    private Answer answer(Call call, Registrar.Verdict verdict) {
         if (verdict instanceof Registrar.Registered registered) {
             Answer answer = Answer.of(ResponseCode.CREATED, ContentFormat.COSE_SIGN1, registered.signedAnswer())
                     .withLocation(registered.location());
             long handle = Handles.parse(registered.location().substring("/rd/".length()));
             return commandsWait.test(handle) ? answer.withMaxAge(0) : answer;
         }
-        return Answer.refusing(new Refusal(Reason.CHALLENGE, "register again with this Echo value as roost-echo"))
+        return call.refusing(new Refusal(Reason.CHALLENGE, "register again with this Echo value as roost-echo"))
                 .withEcho(((Registrar.Challenged) verdict).echo());
     }
 

@@ -65,7 +65,7 @@ public final class SimpleRegistrationResource implements Resource {
         }
         String address = RegistrationResource.sender(call).toString();
         if (call.echo().filter(echo -> challenges.isMet(address, echo)).isEmpty()) {
-            call.respond(Answer.refusing(new Refusal(Reason.CHALLENGE, "repeat with this Echo option"))
+            call.respond(call.refusing(new Refusal(Reason.CHALLENGE, "repeat with this Echo option"))
                     .withEcho(challenges.issue(address)));
             return;
         }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 
@@ -62,10 +63,16 @@ public final class Registrar {
         this.clock = clock;
     }
 
-    /** Takes a registration into its device's line at once, and completes when the outcome is on disk. */
-    public CompletableFuture<Verdict> register(String target, List<String> query, byte[] message, int contentFormat)
+    /**
+     * Takes a registration into its device's line at once, and completes when the outcome is on disk.
+     *
+     * @param named hears first which device the message claims to be from
+     */
+    public CompletableFuture<Verdict> register(
+            String target, List<String> query, byte[] message, int contentFormat, Consumer<Identity> named)
             throws Refusal {
         SignedRequest request = SignedRequest.parse(target, query, message, contentFormat);
+        named.accept(request.identity());
         return registry.inTurn(request.identity(), request.weight(), () -> judge(request));
     }
 

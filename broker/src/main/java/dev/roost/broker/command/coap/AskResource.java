@@ -65,6 +65,7 @@ public final class AskResource implements Resource {
                         : TopicPaths.identity(path.get(2)))
                 .orElseThrow(() -> message.orWorse(
                         new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle or lower-case identity")));
+        call.inNameOf(device);
         call.respondWhen(courier.ask(device, message)
                 .thenApply(command -> command.map(
                                 signed -> Answer.of(ResponseCode.CHANGED, ContentFormat.COSE_SIGN1, signed))
