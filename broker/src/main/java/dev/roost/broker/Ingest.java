@@ -7,6 +7,7 @@ import dev.roost.directory.signed.SignedRegistration;
 import dev.roost.directory.signed.SignedRegistrations;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
+import dev.roost.store.Timing;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Outcome;
 import dev.roost.verifier.Reason;
@@ -19,9 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 
 /** The path of a reading: form, revocation, topic, the verifier, one commit with the counter, and only then anyone else. */
 public final class Ingest {
@@ -29,7 +30,8 @@ public final class Ingest {
     private final DeviceRegistry registry;
     private final SignedRegistrations registrations;
     private final Verifier verifier;
-    private volatile LongConsumer verifyTimes = nanos -> {};
+    private final Timing verifying = new Timing();
+    private final LongAdder stored = new LongAdder();
 
     /** What became of a reading that was not refused. */
     public enum Result {
@@ -62,9 +64,14 @@ public final class Ingest {
         listeners.add(listener);
     }
 
-    /** Sets who hears how many nanoseconds the verifier took over each reading that it passed. */
-    public void onVerified(LongConsumer listener) {
-        verifyTimes = listener;
+    /** The verifier's work on the readings that it passed. */
+    public Timing verifying() {
+        return verifying;
+    }
+
+    /** How many readings have been stored since the start. */
+    public long stored() {
+        return stored.sum();
     }
 
     public CompletableFuture<Result> onLongPath(Identity identity, String path, Incoming message) {
@@ -109,7 +116,7 @@ public final class Ingest {
                     message.bytes(),
                     message.contentFormat(),
                     device.counter());
-            verifyTimes.accept(System.nanoTime() - started);
+            verifying.add(System.nanoTime() - started);
             return outcome instanceof VerifiedReading reading
                     ? store(device, registration, reading)
                     : completedFuture(Result.REPEAT);
@@ -129,6 +136,7 @@ public final class Ingest {
                     if (first.isEmpty()) {
                         return Result.REPEAT;
                     }
+                    stored.increment();
                     registrations.refresh(registration, verified.receivedAt());
                     listeners.forEach(listener -> listener.accept(reading));
                     return first.get() ? Result.FIRST_OF_TOPIC : Result.STORED;

@@ -155,6 +155,10 @@ public final class CoapListener implements AutoCloseable {
         return endpoints.values().stream().map(CoapEndpoint::getAddress).toList();
     }
 
+    public int waitingReads() {
+        return dispatcher.background().getQueue().size();
+    }
+
     public int observerCount() {
         return dispatcher.observations().size();
     }

@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.californium.core.coap.CoAP;
@@ -47,7 +46,7 @@ final class Dispatcher {
     private final Uploads uploads = new Uploads();
     private final Downloads downloads = new Downloads();
     private final Observations observations;
-    private final ExecutorService background;
+    private final ThreadPoolExecutor background;
 
     /** Answers to a group wait for a random moment, so their rate bounds how many wait. */
     private final RateLimiter multicastLimit = RateLimiter.create(100);
@@ -163,7 +162,7 @@ final class Dispatcher {
         return observations;
     }
 
-    ExecutorService background() {
+    ThreadPoolExecutor background() {
         return background;
     }
 }

@@ -121,6 +121,14 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    public Timing committing() {
+        return writer.timing();
+    }
+
+    public int waitingWrites() {
+        return writer.waiting();
+    }
+
     /** False from a failed write until the next one succeeds. */
     public boolean isHealthy() {
         return writer.isHealthy();

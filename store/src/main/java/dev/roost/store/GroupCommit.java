@@ -29,6 +29,7 @@ final class GroupCommit implements AutoCloseable {
     private final BlockingQueue<Write<?>> queue = new ArrayBlockingQueue<>(QUEUE);
     private final Supplier<Sql> connector;
     private final Thread thread = new Thread(this::run, "roost-commit");
+    private final Timing timing = new Timing();
     private @Nullable Sql connection;
     private boolean closed;
     private volatile boolean healthy = true;
@@ -53,6 +54,14 @@ final class GroupCommit implements AutoCloseable {
         return healthy;
     }
 
+    Timing timing() {
+        return timing;
+    }
+
+    int waiting() {
+        return queue.size();
+    }
+
     private void run() {
         List<Write<?>> batch = new ArrayList<>();
         try {
@@ -68,6 +77,7 @@ final class GroupCommit implements AutoCloseable {
                 while (!batch.isEmpty()) {
                     attempt(batch);
                 }
+                timing.add(System.nanoTime() - started);
                 if (size >= BUSY_BATCH && size < BATCH) {
                     LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime());
                 }
