@@ -7,6 +7,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.roost.app.operations.sql.DatabaseFile;
 import dev.roost.store.Sql;
 import org.junit.jupiter.api.Test;
 
@@ -64,10 +65,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheStoreKnowsJdbcAndOnlyTheApplicationKnowsMicronaut() {
+    void onlyTheStoreAndBackupsKnowJdbcAndOnlyTheApplicationKnowsMicronaut() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("dev.roost.store..")
+                .and()
+                .doNotBelongToAnyOf(DatabaseFile.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.sql..", "org.sqlite..")

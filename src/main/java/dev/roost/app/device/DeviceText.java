@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /** A device, as the REST API gives it, in words for a person. */
-final class DeviceText {
+public final class DeviceText {
     private static final String ROW = "%-32s  %-10s  %-20s  %-20s  %s";
     static final String HEADINGS = ROW.formatted("IDENTITY", "STATE", "LAST SEEN", "NAME", "LOCATION");
 
@@ -57,11 +57,11 @@ final class DeviceText {
         return lines;
     }
 
-    private static String field(JsonNode object, String name) {
+    public static String field(JsonNode object, String name) {
         return object.path(name).asText("-");
     }
 
-    private static String time(JsonNode object, String name) {
+    public static String time(JsonNode object, String name) {
         return field(object, name).replaceFirst("\\.\\d+", "");
     }
 }

@@ -2,6 +2,7 @@ package dev.roost.app.serve;
 
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.operations.AuditLog;
+import dev.roost.app.operations.Backup;
 import dev.roost.app.operations.Tokens;
 import dev.roost.app.rest.AdminToken;
 import dev.roost.app.rest.RestServer;
@@ -21,7 +22,6 @@ import java.util.stream.Stream;
 
 /** A running gateway. */
 public final class Gateway implements AutoCloseable {
-    private static final String DATABASE_FILE = "roost.db";
 
     /** What to close, in order. The CoAP sockets stay open until the work that was taken has been answered. */
     private final Deque<Runnable> closers;
@@ -37,7 +37,7 @@ public final class Gateway implements AutoCloseable {
         folder = DataFolder.open(settings.data, "gateway");
         closers.push(folder::close);
         token = settings.adminToken.map(AdminToken::given).orElseGet(() -> AdminToken.keptIn(folder));
-        Database database = Database.sqlite(folder.resolve(DATABASE_FILE), GatewayKeys.existIn(folder));
+        Database database = Database.sqlite(folder.resolve(Backup.DATABASE), GatewayKeys.existIn(folder));
         closers.push(database::close);
         Core core = new Core(settings, folder, database);
         closers.push(core::close);
@@ -53,6 +53,7 @@ public final class Gateway implements AutoCloseable {
                                 List.of(
                                         new Tokens(token.hash(), database, settings.clock),
                                         new AuditLog(database, settings.clock),
+                                        folder,
                                         database,
                                         settings.clock),
                                 core.services(),
