@@ -90,6 +90,11 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
         <groupId>com.upokecenter</groupId>
         <artifactId>cbor</artifactId>
         <version>4.5.6</version>

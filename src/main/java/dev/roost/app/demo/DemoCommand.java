@@ -41,7 +41,10 @@ public final class DemoCommand implements Callable<Integer> {
                         "--data", data.toString(), "--bind", "127.0.0.1", "--coap-port", "0", "--http-port", "0"));
                 Demo demo = new Demo(
                         new GatewayAddress("127.0.0.1", gateway.coapPort()),
-                        new AdminClient("127.0.0.1:" + gateway.httpPort(), AdminToken.find(Optional.empty(), data)),
+                        new AdminClient(
+                                "127.0.0.1:" + gateway.httpPort(),
+                                AdminToken.find(Optional.empty(), data),
+                                Optional.empty()),
                         folder,
                         out)) {
             demo.run();

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import dev.roost.app.cli.Authorities;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.verifier.Identity;
 import java.io.IOException;
@@ -20,9 +22,14 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 
 /** The gateway's REST routes for devices. Every failure is a CommandFailure that names its cause. */
 public final class AdminClient {
@@ -30,15 +37,11 @@ public final class AdminClient {
     private static final int MAX_ANSWER_BYTES = 32 * 1024 * 1024;
     private static final JsonMapper JSON = new JsonMapper();
 
-    // It follows no redirect, so the token goes to this address alone.
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(TIMEOUT)
-            .build();
+    private final HttpClient http;
     private final String base;
     private final AdminToken token;
 
-    public AdminClient(String url, AdminToken token) {
+    public AdminClient(String url, AdminToken token, Optional<Path> authorities) {
         String typed = url.strip();
         base = CharMatcher.is('/').trimTrailingFrom(typed.contains("://") ? typed : "http://" + typed);
         this.token = token;
@@ -53,6 +56,28 @@ public final class AdminClient {
             }
         } catch (IllegalArgumentException e) {
             throw new CommandFailure(problem, e);
+        }
+        if (authorities.isPresent() && !isHttps()) {
+            throw new CommandFailure("--ca needs a --url that starts with https://");
+        }
+        // It follows no redirect, so the token goes to this address alone.
+        HttpClient.Builder client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
+        authorities.map(AdminClient::trusting).ifPresent(client::sslContext);
+        http = client.build();
+    }
+
+    private boolean isHttps() {
+        return base.toLowerCase(Locale.ROOT).startsWith("https://");
+    }
+
+    private static SSLContext trusting(Path authorities) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, Authorities.read("--ca", authorities).getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every Java has TLS", e);
         }
     }
 
@@ -161,8 +186,16 @@ public final class AdminClient {
             }
         } catch (ConnectException e) {
             throw new CommandFailure("cannot connect to " + base + "; start 'roost serve', or give --url", e);
+        } catch (SSLException e) {
+            throw new CommandFailure(
+                    "no trusted HTTPS connection to " + base + ": "
+                            + Throwables.getRootCause(e).getMessage() + " (see --ca and --url)",
+                    e);
         } catch (IOException e) {
-            throw new CommandFailure("no usable answer from " + base + ": " + e.getMessage(), e);
+            throw new CommandFailure(
+                    "no usable answer from " + base + ": " + e.getMessage()
+                            + (isHttps() ? "" : "; if it serves HTTPS, start --url with https://"),
+                    e);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.roost.app.cli.Commands;
 import dev.roost.app.cli.Terminal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,12 +32,21 @@ public final class AdminOptions {
                     "The gateway's data folder, for its admin-token, unless ROOST_ADMIN_TOKEN is set (default: ./roost-data).")
     private Path data = Path.of("roost-data");
 
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            description =
+                    "The certificates that may vouch for an https gateway, or its own (default: those that Java trusts).")
+    private @Nullable Path authorities;
+
     @Option(names = "--json", description = "Print JSON, for programs.")
     private boolean json;
 
     public AdminClient connect() {
         return new AdminClient(
-                url, AdminToken.find(Commands.variable(requireNonNull(spec), "ROOST_ADMIN_TOKEN"), data));
+                url,
+                AdminToken.find(Commands.variable(requireNonNull(spec), "ROOST_ADMIN_TOKEN"), data),
+                Optional.ofNullable(authorities));
     }
 
     public boolean json() {

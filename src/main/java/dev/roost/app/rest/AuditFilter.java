@@ -22,8 +22,10 @@ final class AuditFilter {
     private static final String ENTRY = AuditEntry.class.getName();
 
     private final AuditLog log;
+    private final ApiDocument api;
 
-    AuditFilter(AuditLog log) {
+    AuditFilter(AuditLog log, ApiDocument api) {
+        this.api = api;
         this.log = log;
     }
 
@@ -31,8 +33,10 @@ final class AuditFilter {
     void begin(HttpRequest<?> request) {
         if (!TokenFilter.onlyReads(request)
                 && RouteAttributes.getRouteMatch(request).orElse(null) instanceof UriRouteMatch<?, ?> route) {
-            request.setAttribute(
-                    ENTRY, log.begin(Caller.of(request).token(), Actions.name(request, route), Actions.target(route)));
+            String action = api.summary(
+                    request.getMethodName(),
+                    route.getRouteInfo().getUriMatchTemplate().toString());
+            request.setAttribute(ENTRY, log.begin(Caller.of(request).token(), action, Actions.target(route)));
         }
     }
 

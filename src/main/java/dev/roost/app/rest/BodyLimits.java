@@ -26,7 +26,7 @@ final class BodyLimits {
     static final int FILE_BYTES = 32 * 1024 * 1024;
 
     private static final int USUAL_BYTES = 64 * 1024;
-    private static final Set<String> FILE_ROUTES = Set.of("/api/v1/devices/import", "/api/v1/labels");
+    private static final Set<String> FILE_ROUTES = Set.of("/api/v1/devices/import");
 
     @RequestFilter
     @PreMatching

@@ -5,6 +5,7 @@ import io.micronaut.http.HttpStatus;
 import io.micronaut.http.MutableHttpResponse;
 import io.micronaut.http.server.exceptions.response.ErrorContext;
 import io.micronaut.http.server.exceptions.response.ErrorResponseProcessor;
+import io.micronaut.web.router.exceptions.UnsatisfiedBodyRouteException;
 import jakarta.inject.Singleton;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,6 +20,9 @@ final class FrameworkProblems implements ErrorResponseProcessor<String> {
     public MutableHttpResponse<String> processResponse(ErrorContext context, MutableHttpResponse<?> response) {
         if (response.status() == HttpStatus.INTERNAL_SERVER_ERROR) {
             LOG.error("An HTTP request failed", context.getRootCause().orElse(null));
+        }
+        if (context.getRootCause().orElse(null) instanceof UnsatisfiedBodyRouteException) {
+            return Problem.fill(response, "this route needs a body, and the request's is empty");
         }
         return Problem.fill(
                 response,

@@ -29,7 +29,7 @@ final class PagesController {
     }
 
     /** The target is relative, so that it also holds behind a proxy that adds a prefix. */
-    private static HttpResponse<byte[]> redirect(String target) {
+    static HttpResponse<byte[]> redirect(String target) {
         return HttpResponse.<byte[]>status(HttpStatus.FOUND).header("Location", target);
     }
 }

@@ -3,9 +3,15 @@ package dev.roost.app.rest;
 import com.google.common.base.Throwables;
 import dev.roost.app.cli.CommandFailure;
 import io.micronaut.context.ApplicationContext;
+import io.micronaut.context.ApplicationContextBuilder;
+import io.micronaut.http.ssl.CertificateProvider;
+import io.micronaut.inject.qualifiers.Qualifiers;
 import io.micronaut.runtime.server.EmbeddedServer;
+import io.micronaut.web.router.Router;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The HTTP listener. */
 public final class RestServer implements AutoCloseable {
@@ -18,7 +24,8 @@ public final class RestServer implements AutoCloseable {
     }
 
     /** Starts serving. The services are what the controllers are given. */
-    public static RestServer start(InetSocketAddress address, Object... services) {
+    public static RestServer start(
+            InetSocketAddress address, Optional<ServerCertificate> certificate, Object... services) {
         Map<String, Object> properties = Map.of(
                 "micronaut.server.host",
                 address.getAddress().getHostAddress(),
@@ -41,18 +48,30 @@ public final class RestServer implements AutoCloseable {
                 "micronaut.executors.blocking.n-threads",
                 4);
         // Only Roost's own flags configure it: no files or variables of Micronaut's are read.
-        ApplicationContext context = ApplicationContext.builder()
+        ApplicationContextBuilder builder = ApplicationContext.builder()
                 .deduceEnvironment(false)
                 .enableDefaultPropertySources(false)
                 .banner(false)
                 .properties(properties)
-                .singletons(services)
-                .start();
+                .singletons(services);
+        certificate.ifPresent(given -> builder.properties(Map.of(
+                "micronaut.server.ssl.enabled",
+                true,
+                "micronaut.server.ssl.port",
+                address.getPort(),
+                "micronaut.server.ssl.key.password",
+                "",
+                "micronaut.server.ssl.key-name",
+                given.getName())));
+        ApplicationContext context = builder.start();
+        certificate.ifPresent(given ->
+                context.registerSingleton(CertificateProvider.class, given, Qualifiers.byName(given.getName()), false));
         try {
             EmbeddedServer server = context.getBean(EmbeddedServer.class).start();
             return new RestServer(context, new InetSocketAddress(address.getAddress(), server.getPort()));
         } catch (RuntimeException e) {
             context.close();
+
             throw new CommandFailure(
                     "cannot listen for HTTP on TCP port " + address.getPort() + ": "
                             + Throwables.getRootCause(e).getMessage() + " (see --http-port and --bind)",
@@ -62,6 +81,15 @@ public final class RestServer implements AutoCloseable {
 
     public InetSocketAddress address() {
         return address;
+    }
+
+    /** Each route's method and path template. */
+    public List<String> routes() {
+        return context.getBean(Router.class)
+                .uriRoutes()
+                .map(route -> route.getHttpMethodName() + " " + route.getUriMatchTemplate())
+                .distinct()
+                .toList();
     }
 
     @Override

@@ -33,6 +33,7 @@ final class TokenFilter {
         String path = request.getPath();
         return onlyReads(request)
                 && (path.equals(HealthController.PATH)
+                        || ApiDocsController.PATHS.matcher(path).matches()
                         || PagesController.PATHS.matcher(path).matches());
     }
 

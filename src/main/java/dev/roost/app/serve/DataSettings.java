@@ -2,10 +2,10 @@ package dev.roost.app.serve;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.roost.app.cli.Authorities;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.cli.Commands;
 import dev.roost.app.cli.Durations;
-import dev.roost.app.mqtt.Authorities;
 import dev.roost.app.mqtt.MqttAddress;
 import dev.roost.app.mqtt.MqttTarget;
 import dev.roost.broker.retention.Retention;
@@ -91,7 +91,7 @@ final class DataSettings {
         }
         return Optional.of(new MqttTarget(
                 mqttAddress,
-                Optional.ofNullable(mqttAuthorities).map(Authorities::read),
+                Optional.ofNullable(mqttAuthorities).map(file -> Authorities.read("--mqtt-ca", file)),
                 Optional.ofNullable(mqttUser),
                 password,
                 mqttPrefix));

@@ -6,6 +6,7 @@ import dev.roost.app.operations.Backup;
 import dev.roost.app.operations.Tokens;
 import dev.roost.app.rest.AdminToken;
 import dev.roost.app.rest.RestServer;
+import dev.roost.app.rest.ServerCertificate;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.coap.CoapListener;
 import dev.roost.store.DataFolder;
@@ -32,7 +33,7 @@ public final class Gateway implements AutoCloseable {
     private final CoapListener coap;
     private final RestServer rest;
 
-    private Gateway(Settings settings, Deque<Runnable> closers) {
+    private Gateway(Settings settings, Optional<ServerCertificate> certificate, Deque<Runnable> closers) {
         this.closers = closers;
         folder = DataFolder.open(settings.data, "gateway");
         closers.push(folder::close);
@@ -42,17 +43,22 @@ public final class Gateway implements AutoCloseable {
         Core core = new Core(settings, folder, database);
         closers.push(core::close);
         keys = core.keys;
-        coap = listen(settings, core);
+        Metrics metrics = new Metrics();
+        closers.push(metrics.registry::close);
+        coap = listen(settings, core, metrics);
         closers.push(coap::close);
         closers.push(core::close);
+        metrics.watch(new Vitals(core, database, coap));
         DataServices data = new DataServices(settings.dataSettings, core, database, settings.clock);
         closers.push(data::close);
         rest = RestServer.start(
                 settings.http(),
+                certificate,
                 Stream.of(
                                 List.of(
                                         new Tokens(token.hash(), database, settings.clock),
                                         new AuditLog(database, settings.clock),
+                                        metrics.registry,
                                         folder,
                                         database,
                                         settings.clock),
@@ -65,18 +71,24 @@ public final class Gateway implements AutoCloseable {
 
     /** Returns once every listener serves. A failure leaves nothing open, and its message is one line for the operator. */
     public static Gateway start(Settings settings) {
+        return start(settings, Optional.empty());
+    }
+
+    /** With a certificate, the HTTP port serves HTTPS only. */
+    static Gateway start(Settings settings, Optional<ServerCertificate> certificate) {
         Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
         try {
-            return new Gateway(settings, closers);
+            return new Gateway(settings, certificate, closers);
         } catch (RuntimeException e) {
             closers.forEach(Runnable::run);
             throw e;
         }
     }
 
-    private static CoapListener listen(Settings settings, Core core) {
+    private static CoapListener listen(Settings settings, Core core, Metrics metrics) {
         try {
-            return CoapListener.start(settings.coap(), core.resources, core.registry.refusals()::note, settings.clock);
+            return CoapListener.start(
+                    settings.coap(), core.resources, metrics.counting(core.registry.refusals()::note), settings.clock);
         } catch (IOException e) {
             throw new CommandFailure(
                     "cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage()
@@ -99,6 +111,10 @@ public final class Gateway implements AutoCloseable {
 
     public int httpPort() {
         return rest.address().getPort();
+    }
+
+    public List<String> httpRoutes() {
+        return rest.routes();
     }
 
     public Identity ed25519Identity() {

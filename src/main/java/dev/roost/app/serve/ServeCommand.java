@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.net.InetAddresses;
 import dev.roost.app.cli.Commands;
 import dev.roost.app.cli.Terminal;
+import dev.roost.app.rest.ServerCertificate;
 import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.SignatureCheck;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +34,9 @@ public final class ServeCommand implements Callable<Integer> {
     @Mixin
     private Settings settings = new Settings();
 
+    @Mixin
+    private HttpsSettings https = new HttpsSettings();
+
     @Spec
     private @Nullable CommandSpec spec;
 
@@ -49,9 +54,10 @@ public final class ServeCommand implements Callable<Integer> {
                         }),
                         "roost-stop"));
         try {
-            Gateway gateway = Gateway.start(settings);
+            Optional<ServerCertificate> certificate = https.read();
+            Gateway gateway = Gateway.start(settings, certificate);
             started.complete(Optional.of(gateway));
-            describe(gateway, out);
+            describe(gateway, certificate, out);
         } finally {
             started.complete(Optional.empty());
         }
@@ -59,12 +65,18 @@ public final class ServeCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void describe(Gateway gateway, PrintWriter out) {
+    private void describe(Gateway gateway, Optional<ServerCertificate> certificate, PrintWriter out) {
         InetSocketAddress http = gateway.httpAddress();
         StringBuilder text = new StringBuilder("Roost is serving.\n");
         gateway.coapAddresses()
                 .forEach(address -> line(text, "CoAP", "coap://" + host(address) + ":" + address.getPort()));
-        line(text, "HTTP", "http://" + host(http) + ":" + http.getPort());
+        line(text, "HTTP", (certificate.isPresent() ? "https://" : "http://") + host(http) + ":" + http.getPort());
+        certificate
+                .map(ServerCertificate::expiry)
+                .ifPresent(expiry -> line(
+                        text,
+                        "Certificate",
+                        (expiry.isBefore(Instant.now()) ? "EXPIRED at " : "valid until ") + expiry));
         line(text, "Identity", gateway.ed25519Identity() + " (Ed25519, for Ed25519 sensors)");
         line(text, "Identity", gateway.p256Identity() + " (P-256, for all others)");
         line(text, "Data", gateway.folder().toString());
@@ -76,8 +88,11 @@ public final class ServeCommand implements Callable<Integer> {
                         ? "open: any device that proves its key is admitted"
                         : "allowlist: admit a sensor with 'roost device add IDENTITY'");
         line(text, "Signatures", "checked by " + SignatureCheck.fastestFor(Curve.ED25519));
-        if (!http.getAddress().isLoopbackAddress()) {
-            line(text, "Warning", "HTTP is open beyond this machine, and carries the token unencrypted");
+        if (certificate.isEmpty() && !http.getAddress().isLoopbackAddress()) {
+            line(
+                    text,
+                    "Warning",
+                    "HTTP is open beyond this machine, and carries the token unencrypted; see --https-cert");
         }
         out.print(text);
         out.flush();

@@ -1,6 +1,5 @@
-package dev.roost.app.mqtt;
+package dev.roost.app.cli;
 
-import dev.roost.app.cli.CommandFailure;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,11 +10,11 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The certificates that may vouch for an MQTT server. */
+/** The certificates that may vouch for a server. */
 public final class Authorities {
     private Authorities() {}
 
-    public static TrustManagerFactory read(Path file) {
+    public static TrustManagerFactory read(String flag, Path file) {
         try (InputStream in = new FileInputStream(file.toFile())) {
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null, null);
@@ -24,15 +23,15 @@ public final class Authorities {
                 trusted.setCertificateEntry("authority-" + trusted.size(), certificate);
             }
             if (trusted.size() == 0) {
-                throw new CommandFailure("--mqtt-ca " + file + " is empty");
+                throw new CommandFailure(flag + " " + file + " is empty");
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(trusted);
             return trust;
         } catch (IOException e) {
-            throw new CommandFailure("cannot read --mqtt-ca " + e.getMessage(), e);
+            throw new CommandFailure("cannot read " + flag + " " + e.getMessage(), e);
         } catch (GeneralSecurityException e) {
-            throw new CommandFailure("--mqtt-ca " + file + " does not hold certificates in PEM or DER", e);
+            throw new CommandFailure(flag + " " + file + " does not hold certificates in PEM or DER", e);
         }
     }
 }
