@@ -4,6 +4,11 @@ import { ask, button, card, choice, field, form, heading, notice, pagedTable, ta
 
 const ROLES = { "read-only": "Read only", admin: "Admin" };
 
+function outcome(status) {
+  const [tone, text] = status === null ? ["warn", "Not answered"] : status < 400 ? ["good", "Done"] : ["bad", `Refused (${status})`];
+  return h("span", { class: `badge ${tone}` }, text);
+}
+
 export async function accessPage() {
   const tokens = h("div");
   const secret = h("div", { role: "status" });
@@ -30,7 +35,7 @@ export async function accessPage() {
   const entry = ({ at, token, action, subject, status }) => [
     [action, subject && h("small", {}, h("code", {}, subject))],
     token,
-    h("span", { class: `badge ${status < 400 ? "good" : "bad"}` }, status < 400 ? "Done" : `Refused (${status})`),
+    outcome(status),
     when(at),
   ];
 
@@ -41,7 +46,7 @@ export async function accessPage() {
   ]);
   const identities = Object.entries(gateway.identities).map(([curve, identity]) => h("div", {}, h("dt", {}, `${curve} identity`), h("dd", {}, h("code", {}, identity))));
   return [
-    heading("Access"),
+    heading("Access", h("a", { href: "../docs/" }, "REST API")),
     card("This gateway", h("dl", {}, identities)),
     card("Tokens", h("div", { class: "stack" }, create, secret, tokens)),
     card("Audit log", audit),

@@ -77,8 +77,10 @@ export async function devicePage({ id, signal, reload }) {
     showChanged(refused, log.items, refusals);
   });
   const admitted = device.state !== "pending";
+  const top = heading(device.name ?? "Unnamed device", deviceActions(device, reload));
+  top.querySelector("h1").append(h("code", {}, identity));
   return [
-    h("div", {}, heading(device.name ?? "Unnamed device", deviceActions(device, reload)), h("code", { class: "faint" }, identity)),
+    top,
     card(null, summary),
     admitted && liveReadings(identity, signal),
     h("div", { class: "columns" }, admitted && (await commandsCard(device, signal)), card("Recent refusals", refused)),
