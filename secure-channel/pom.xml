@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>roost-secure-channel</artifactId>
-  <description>The gateway's own keys</description>
+  <description>EDHOC, OSCORE and the gateway's own keys</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,21 @@
     <dependency>
       <groupId>dev.roost</groupId>
       <artifactId>roost-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.californium</groupId>
+      <artifactId>californium-core</artifactId>
+    </dependency>
+    <!-- SunPKCS11 in Java 17 has no Ed25519. -->
+    <dependency>
+      <groupId>org.xipki</groupId>
+      <artifactId>ipkcs11wrapper</artifactId>
+      <version>1.0.9</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

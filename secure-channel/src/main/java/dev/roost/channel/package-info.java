@@ -1,4 +1,4 @@
-/** The gateway's own keys. */
+/** The gateway's own keys, and what the secure channels share. */
 @NullMarked
 package dev.roost.channel;
 
