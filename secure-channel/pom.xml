@@ -24,6 +24,10 @@
       <groupId>org.eclipse.californium</groupId>
       <artifactId>californium-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <!-- SunPKCS11 in Java 17 has no Ed25519. -->
     <dependency>
       <groupId>org.xipki</groupId>
@@ -36,4 +40,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- The tests write this file, and so never touch the machine's own tokens. -->
+            <SOFTHSM2_CONF>${project.build.directory}/softhsm2.conf</SOFTHSM2_CONF>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

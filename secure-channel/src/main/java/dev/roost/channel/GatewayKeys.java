@@ -22,32 +22,82 @@ import java.security.spec.ECGenParameterSpec;
 import java.security.spec.InvalidKeySpecException;
 import java.security.spec.NamedParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Arrays;
 import org.bouncycastle.crypto.ec.CustomNamedCurves;
 import org.bouncycastle.util.BigIntegers;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 import org.bouncycastle.util.io.pem.PemWriter;
 
-/** The two lasting keys with which a gateway signs. Sensors pin them, so they are made once and never replaced. */
-public record GatewayKeys(SigningKey ed25519, SigningKey p256) {
+/**
+ * The two lasting keys with which a gateway proves who it is, and the key that seals its stored secrets. Sensors pin the
+ * first two, so they are made once and never replaced.
+ */
+public record GatewayKeys(IdentityKey ed25519, IdentityKey p256, Sealer sealer) {
     private static final String ED25519_FILE = "gateway-ed25519.pem";
     private static final String P256_FILE = "gateway-p256.pem";
 
+    /** Stands in for the key files when the keys are in a token. */
+    private static final String IDENTITIES_FILE = "gateway-identities";
+
     /** Whether a gateway has run in this folder. */
     public static boolean existIn(DataFolder folder) {
-        return Files.exists(folder.resolve(ED25519_FILE)) || Files.exists(folder.resolve(P256_FILE));
+        return hasKeyFiles(folder) || Files.exists(folder.resolve(IDENTITIES_FILE));
     }
 
     /** Reads the keys, which are PKCS#8 in PEM. A missing one is made, unless a sensor may have pinned it. */
     public static GatewayKeys open(DataFolder folder, boolean mayBePinned) {
-        return new GatewayKeys(
-                open(folder.resolve(ED25519_FILE), Curve.ED25519, mayBePinned),
-                open(folder.resolve(P256_FILE), Curve.P256, mayBePinned));
+        if (Files.exists(folder.resolve(IDENTITIES_FILE))) {
+            throw new StoreException(
+                    "the keys of the gateway in " + folder.path() + " are in a PKCS#11 token; name that token");
+        }
+        SigningKey ed25519 = open(folder.resolve(ED25519_FILE), Curve.ED25519, mayBePinned);
+        SigningKey p256 = open(folder.resolve(P256_FILE), Curve.P256, mayBePinned);
+        return new GatewayKeys(IdentityKey.of(ed25519), IdentityKey.of(p256), Sealer.derivedFrom(ed25519.secret()));
+    }
+
+    /**
+     * Uses the keys in a token, which must stay open. Missing ones are made there, unless a sensor may have pinned them.
+     * The folder remembers their identities, so that another token is not taken for this one.
+     */
+    public static GatewayKeys inToken(DataFolder folder, HardwareToken token, boolean mayBePinned) {
+        if (hasKeyFiles(folder)) {
+            throw new StoreException("the gateway in " + folder.path()
+                    + " has its keys in files; import them into the token and remove the files, or use no token");
+        }
+        Path file = folder.resolve(IDENTITIES_FILE);
+        boolean known = Files.exists(file);
+        boolean mayMake = !known && !mayBePinned;
+        IdentityKey ed25519 = token.keyPair(Curve.ED25519, mayMake);
+        IdentityKey p256 = token.keyPair(Curve.P256, mayMake);
+        byte[] identities = (ed25519.identity() + "\n" + p256.identity() + "\n").getBytes(US_ASCII);
+        try {
+            if (!known) {
+                PrivateFiles.write(file, identities);
+            } else if (!Arrays.equals(Files.readAllBytes(file), identities)) {
+                throw new StoreException("the token holds the keys of another gateway than the one in " + file);
+            }
+        } catch (IOException e) {
+            throw new StoreException("cannot use " + file + ": " + PrivateFiles.describe(e), e);
+        }
+        return new GatewayKeys(ed25519, p256, token.sealer());
     }
 
     /** The key that answers a device: one that it can check with the code that it already has, where possible. */
-    public SigningKey answering(Curve deviceCurve) {
+    public IdentityKey keyFor(Curve deviceCurve) {
         return deviceCurve == Curve.ED25519 ? ed25519 : p256;
+    }
+
+    /** {@link #keyFor} as the envelopes take it, which only a key in a file can be. */
+    public SigningKey answering(Curve deviceCurve) {
+        if (keyFor(deviceCurve).handle() instanceof SoftwareKey software) {
+            return software.key();
+        }
+        throw new IllegalStateException("a key in a token signs only through its handle");
+    }
+
+    private static boolean hasKeyFiles(DataFolder folder) {
+        return Files.exists(folder.resolve(ED25519_FILE)) || Files.exists(folder.resolve(P256_FILE));
     }
 
     private static SigningKey open(Path file, Curve curve, boolean mayBePinned) {

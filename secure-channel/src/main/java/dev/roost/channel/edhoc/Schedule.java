@@ -8,7 +8,6 @@ import dev.roost.channel.Fault;
 import dev.roost.channel.Hkdf;
 import dev.roost.channel.KeyHandle;
 import java.security.MessageDigest;
-import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.bouncycastle.util.Bytes;
 
 /** A point in the key schedule (RFC 9528, section 4): the latest pseudorandom key and transcript hash. */
@@ -21,7 +20,7 @@ record Schedule(byte[] key, byte[] transcript) {
 
     /** PRK_2e with TH_2. */
     static Schedule start(byte[] message1, byte[] responderKey, byte[] sharedSecret) {
-        byte[] transcript = hash(Items.encode(responderKey, hash(message1)));
+        byte[] transcript = Hkdf.sha256(Items.encode(responderKey, Hkdf.sha256(message1)));
         return new Schedule(Hkdf.extract(transcript, sharedSecret), transcript);
     }
 
@@ -48,7 +47,8 @@ record Schedule(byte[] key, byte[] transcript) {
     }
 
     Schedule after(byte[] plaintext, Credential sender) {
-        return new Schedule(key, hash(concatenate(Items.encode((Object) transcript), plaintext, sender.encoded())));
+        return new Schedule(
+                key, Hkdf.sha256(concatenate(Items.encode((Object) transcript), plaintext, sender.encoded())));
     }
 
     /** Encrypts or decrypts message_2. */
@@ -83,13 +83,5 @@ record Schedule(byte[] key, byte[] transcript) {
     private byte[] open(int label, byte[] ciphertext) throws ChannelFailure {
         return AesCcm.decrypt(
                 derive(label, AesCcm.KEY_BYTES), derive(label + 1, AesCcm.NONCE_BYTES), transcript, ciphertext);
-    }
-
-    private static byte[] hash(byte[] input) {
-        SHA256Digest digest = new SHA256Digest();
-        digest.update(input, 0, input.length);
-        byte[] hash = new byte[HASH_BYTES];
-        digest.doFinal(hash, 0);
-        return hash;
     }
 }
