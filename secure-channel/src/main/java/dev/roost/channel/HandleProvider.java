@@ -37,7 +37,8 @@ public final class HandleProvider extends Provider {
 
     private HandleProvider() {
         super("RoostKeyHandles", "1", "Signatures by keys that cannot be read");
-        for (String algorithm : List.of(ECDSA, "Ed25519")) {
+        // Scandium asks for Ed25519 by its object identifier.
+        for (String algorithm : List.of(ECDSA, "Ed25519", "OID.1.3.101.112")) {
             putService(new Service(this, "Signature", algorithm, Engine.class.getName(), null, null) {
                 @Override
                 public Object newInstance(@Nullable Object parameter) throws NoSuchAlgorithmException {
@@ -47,7 +48,10 @@ public final class HandleProvider extends Provider {
         }
     }
 
-    /** Installs the provider in this process. Call it before the library makes its first signature. */
+    /**
+     * Installs the provider in this process. Call it before the library makes its first signature. Scandium's own check
+     * of a key pair needs another hash, so turn that off with {@code setVerifyKeyPair(false)}.
+     */
     public static KeyPair keyPairOf(IdentityKey key) {
         Security.insertProviderAt(new HandleProvider(), 1);
         boolean edwards = key.curve() == Curve.ED25519;

@@ -124,7 +124,7 @@ class HardwareTokenTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ED25519, Ed25519", "P256, SHA256withECDSA"})
+    @CsvSource({"ED25519, Ed25519", "ED25519, OID.1.3.101.112", "P256, SHA256withECDSA"})
     void oneJcaSignatureBothVerifiesAndSignsInTheToken(Curve curve, String algorithm) throws Exception {
         try (DataFolder folder = DataFolder.open(path, "test");
                 HardwareToken token = open("gateway")) {
