@@ -28,10 +28,8 @@ record Restore(Path backup, int skippedHandles, boolean keepsTokens, Instant now
             List.of(Backup.DATABASE, Backup.DATABASE + "-wal", Backup.DATABASE + "-shm");
 
     void into(DataFolder folder, boolean mayReplace) throws IOException {
-        List<String> present = Stream.concat(DATABASE_FILES.stream(), Backup.KEYS.stream())
-                .filter(name -> Files.exists(folder.resolve(name)))
-                .toList();
-        if (!present.isEmpty() && !mayReplace) {
+        boolean inUse = !gatewayFilesIn(folder).isEmpty();
+        if (inUse && !mayReplace) {
             throw new CommandFailure(folder.path()
                     + " already holds a gateway's data; give another --data, or --replace to move that data aside");
         }
@@ -40,8 +38,8 @@ record Restore(Path backup, int skippedHandles, boolean keepsTokens, Instant now
         Backup.delete(stage);
         try (DataFolder staged = DataFolder.open(stage, "restore")) {
             List<String> notes = prepare(staged, folder.resolve(Backup.DATABASE));
-            if (!present.isEmpty()) {
-                notes.add("The data that was here is in " + setAside(folder, present) + ".");
+            if (inUse) {
+                notes.add("The data that was here is in " + setAside(folder) + ".");
             }
             // The database comes last: a gateway that finds keys without one refuses to start.
             for (String name : Iterables.concat(Backup.KEYS, List.of(Backup.DATABASE))) {
@@ -51,6 +49,12 @@ record Restore(Path backup, int skippedHandles, boolean keepsTokens, Instant now
         } finally {
             Backup.delete(stage);
         }
+    }
+
+    private static List<String> gatewayFilesIn(DataFolder folder) {
+        return Stream.concat(DATABASE_FILES.stream(), Backup.KEYS.stream())
+                .filter(name -> Files.exists(folder.resolve(name)))
+                .toList();
     }
 
     private List<String> prepare(DataFolder staged, Path later) throws IOException {
@@ -105,11 +109,12 @@ record Restore(Path backup, int skippedHandles, boolean keepsTokens, Instant now
     }
 
     /** The keys are only copied, so that a crash never leaves a folder that looks new. */
-    private Path setAside(DataFolder folder, List<String> names) throws IOException {
+    private Path setAside(DataFolder folder) throws IOException {
         Path aside = folder.resolve(
                 "replaced-" + now.truncatedTo(ChronoUnit.MILLIS).toString().replaceAll("[-:]", ""));
         PrivateFiles.createFolder(aside);
-        for (String name : names) {
+        // Listed afresh, since reading the database has made its log files.
+        for (String name : gatewayFilesIn(folder)) {
             if (Backup.KEYS.contains(name)) {
                 PrivateFiles.write(aside.resolve(name), Files.readAllBytes(folder.resolve(name)));
             } else {

@@ -64,6 +64,7 @@ class BackupTest {
     private String replace() {
         gateway.stop();
         String report = restore("--replace").exits(0).out();
+        assertThat(gateway.data()).isDirectoryNotContaining("glob:**/roost.db-*");
         gateway.start();
         return report;
     }
