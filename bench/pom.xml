@@ -14,7 +14,16 @@
   <dependencies>
     <dependency>
       <groupId>dev.roost</groupId>
-      <artifactId>roost-verifier</artifactId>
+      <artifactId>roost-broker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.augustcellars.cose</groupId>
+      <artifactId>cose-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <version>3.8.8</version>
     </dependency>
     <dependency>
       <groupId>org.eclipse.californium</groupId>

@@ -1,29 +1,27 @@
 package dev.roost.bench;
 
-import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.KeyPairGenerator;
 import java.security.Signature;
 import java.security.SignatureException;
 import java.util.Random;
 
-/** The yardstick: ACCP verifying Ed25519 over a reading's worth of bytes, with its key already loaded. */
+/** The yardstick: ACCP verifying a reading's worth of bytes, with its key already loaded, while nothing else runs. */
 final class BareVerification {
     private static final int MESSAGES = 1000;
-    private static final int PASSES = 20;
+    private static final int PASSES = 10;
     private static final int SIGNED_BYTES = 104;
 
-    private final Signature engine = Signature.getInstance("Ed25519", AmazonCorrettoCryptoProvider.INSTANCE);
+    private final Signature engine;
     private final byte[][] messages = new byte[MESSAGES][SIGNED_BYTES];
     private final byte[][] signatures = new byte[MESSAGES][];
 
-    BareVerification() throws GeneralSecurityException {
-        KeyPair keys = KeyPairGenerator.getInstance("Ed25519", AmazonCorrettoCryptoProvider.INSTANCE)
-                .generateKeyPair();
+    BareVerification(Algorithm algorithm) throws GeneralSecurityException {
+        KeyPair keys = algorithm.generate();
         Random random = new Random(1);
+        engine = algorithm.newEngine();
         engine.initSign(keys.getPrivate());
         for (int i = 0; i < MESSAGES; i++) {
             random.nextBytes(messages[i]);

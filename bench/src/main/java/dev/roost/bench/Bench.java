@@ -1,6 +1,8 @@
 package dev.roost.bench;
 
+import dev.roost.verifier.Refusal;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.EnumSet;
 import java.util.Set;
@@ -16,23 +18,24 @@ public final class Bench implements Callable<Integer> {
     /** The benchmarks. */
     enum Part {
         READINGS,
-        LOOKUPS
+        ES256,
+        STOCK,
+        LOOKUPS,
+        LOAD,
+        FLOODS,
+        OBSERVERS,
+        FLEET,
+        SOAK
     }
 
-    @Parameters(paramLabel = "readings|lookups", description = "The benchmarks to run.")
-    private Set<Part> parts = EnumSet.allOf(Part.class);
+    @Parameters(paramLabel = "PART", description = "The benchmarks to run, of: ${COMPLETION-CANDIDATES}.")
+    private Set<Part> parts = EnumSet.complementOf(EnumSet.of(Part.FLEET, Part.SOAK));
 
-    @Option(names = "--devices", description = "Devices that send readings.")
-    private int devices = 10_000;
+    @CommandLine.Mixin
+    private Sizes sizes = new Sizes();
 
-    @Option(names = "--rounds", description = "Measured rounds, after those that warm up.")
-    private int rounds = 5;
-
-    @Option(names = "--readings", description = "Readings in each round.")
-    private int readings = 100_000;
-
-    @Option(names = "--heap", description = "The gateway's heap while it takes readings.")
-    private String heap = "256m";
+    @Option(names = "--plot", description = "Where the benchmark of load draws its plot.")
+    private Path plot = Path.of("bench", "target", "load.png");
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Bench())
@@ -41,19 +44,37 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, GeneralSecurityException {
+    public Integer call() throws IOException, GeneralSecurityException, Refusal {
         System.out.printf(
                 "%d cores, %s %s, Java %s%n",
                 Runtime.getRuntime().availableProcessors(),
                 System.getProperty("os.name"),
                 System.getProperty("os.arch"),
                 System.getProperty("java.version"));
-        if (parts.contains(Part.READINGS)) {
-            new ReadingsBench(devices, readings).run(rounds, heap);
+        if (parts.equals(Set.of(Part.STOCK))) {
+            parts = EnumSet.of(Part.READINGS, Part.ES256);
+            parts.add(Part.STOCK);
         }
-        if (parts.contains(Part.LOOKUPS)) {
-            LookupsBench.run();
+        for (Part part : parts) {
+            switch (part) {
+                case READINGS -> readings(Algorithm.ED25519);
+                case ES256 -> readings(Algorithm.ES256);
+                case LOOKUPS -> LookupsBench.run();
+                case LOAD -> LoadBench.run(sizes, plot);
+                case FLOODS -> FloodBench.run(sizes);
+                case OBSERVERS -> ObserversBench.run(sizes);
+                case FLEET -> FleetBench.run(sizes);
+                case SOAK -> SoakBench.run(sizes);
+                case STOCK -> {}
+            }
         }
         return 0;
+    }
+
+    private void readings(Algorithm algorithm) throws IOException, GeneralSecurityException {
+        double micros = ReadingsBench.run(algorithm, sizes);
+        if (parts.contains(Part.STOCK)) {
+            ReadingsBench.compareWithStock(algorithm, sizes, micros);
+        }
     }
 }

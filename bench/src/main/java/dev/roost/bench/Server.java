@@ -2,6 +2,7 @@ package dev.roost.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
@@ -25,7 +27,8 @@ final class Server implements AutoCloseable {
 
     private final Path folder;
     private final InetSocketAddress address;
-    private final Process process;
+    private final ProcessBuilder launcher;
+    private Process process;
 
     private Server(BiFunction<Path, Integer, ProcessBuilder> command) throws IOException {
         // In the checkout, since the system's temporary folder may be in memory, where a sync costs nothing.
@@ -33,12 +36,26 @@ final class Server implements AutoCloseable {
         try (DatagramSocket probe = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             address = (InetSocketAddress) probe.getLocalSocketAddress();
         }
-        process = command.apply(folder, address.getPort())
+        launcher = command.apply(folder, address.getPort())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile())
-                .start();
-        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-        awaitAnswer();
+                .redirectOutput(folder.resolve("log").toFile());
+        process = launch();
+    }
+
+    private Process launch() throws IOException {
+        Process launched = launcher.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(launched::destroy));
+        awaitAnswer(launched);
+        return launched;
+    }
+
+    /** Starts again after {@link #kill}, with the same folder and port. */
+    void start() throws IOException {
+        process = launch();
+    }
+
+    void kill() {
+        process.destroyForcibly().onExit().join();
     }
 
     static Server roost(String javaOptions, String... flags) throws IOException {
@@ -61,17 +78,36 @@ final class Server implements AutoCloseable {
         });
     }
 
+    static Server stock(Sensors sensors) throws IOException {
+        Path keys = Files.write(
+                Path.of("bench", "target", "stock-keys"),
+                Lists.transform(
+                        sensors.all(),
+                        sensor -> HexFormat.of().formatHex(sensor.point().encode())));
+        return new Server((folder, port) -> new ProcessBuilder(
+                jdkTool("java"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                StockServer.class.getName(),
+                port.toString(),
+                keys.toString()));
+    }
+
+    private static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
     static Server aiocoapDirectory() throws IOException {
         return new Server((folder, port) ->
                 new ProcessBuilder(".peers/bin/python", "-m", "aiocoap.cli.rd", "--bind", "127.0.0.1:" + port));
     }
 
-    private void awaitAnswer() throws IOException {
+    private void awaitAnswer(Process launched) throws IOException {
         long deadline = System.nanoTime() + START_TIME.toNanos();
         byte[] ping = {0x40, 0, 0, 1};
         try (DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             socket.setSoTimeout(200);
-            while (process.isAlive() && System.nanoTime() - deadline < 0) {
+            while (launched.isAlive() && System.nanoTime() - deadline < 0) {
                 socket.send(new DatagramPacket(ping, ping.length, address));
                 try {
                     socket.receive(new DatagramPacket(new byte[64], 64));
@@ -88,6 +124,19 @@ final class Server implements AutoCloseable {
         return address;
     }
 
+    Path data() {
+        return folder.resolve("data");
+    }
+
+    long logBytes() throws IOException {
+        return Files.size(folder.resolve("log"));
+    }
+
+    long residentBytes() throws IOException {
+        Process listing = new ProcessBuilder("ps", "-o", "rss=", "-p", Long.toString(process.pid())).start();
+        return 1024 * Long.parseLong(new String(listing.getInputStream().readAllBytes(), UTF_8).strip());
+    }
+
     /** The whole process, user and system time. */
     Duration cpu() {
         return process.info().totalCpuDuration().orElseThrow();
@@ -95,8 +144,7 @@ final class Server implements AutoCloseable {
 
     /** The heap in use after a full collection. */
     long liveHeapBytes() throws IOException {
-        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        Process histogram = new ProcessBuilder(jcmd, Long.toString(process.pid()), "GC.class_histogram")
+        Process histogram = new ProcessBuilder(jdkTool("jcmd"), Long.toString(process.pid()), "GC.class_histogram")
                 .redirectErrorStream(true)
                 .start();
         String text = new String(histogram.getInputStream().readAllBytes(), UTF_8);

@@ -1,13 +1,15 @@
 package dev.roost.broker;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.roost.broker.sql.ReadingTables;
+import dev.roost.broker.log.ReadingLog;
 import dev.roost.directory.signed.SignedRegistration;
 import dev.roost.directory.signed.SignedRegistrations;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.store.Timing;
+import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Outcome;
 import dev.roost.verifier.Reason;
@@ -16,19 +18,19 @@ import dev.roost.verifier.Topic;
 import dev.roost.verifier.VerifiedReading;
 import dev.roost.verifier.Verifier;
 import dev.roost.verifier.internal.Envelope;
-import java.util.List;
+import dev.roost.verifier.internal.Window;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The path of a reading: form, revocation, topic, the verifier, one commit with the counter, and only then anyone else. */
 public final class Ingest {
-    private final List<Consumer<StoredReading>> listeners = new CopyOnWriteArrayList<>();
+
     private final DeviceRegistry registry;
     private final SignedRegistrations registrations;
+    private final ReadingLog log;
     private final Verifier verifier;
     private final Timing verifying = new Timing();
     private final LongAdder stored = new LongAdder();
@@ -53,15 +55,17 @@ public final class Ingest {
         }
     }
 
-    public Ingest(DeviceRegistry registry, SignedRegistrations registrations, Verifier verifier) {
+    public Ingest(DeviceRegistry registry, SignedRegistrations registrations, ReadingLog log, Verifier verifier) {
         this.registry = registry;
         this.registrations = registrations;
+        this.log = log;
         this.verifier = verifier;
+        log.onReading(reading -> registrations.refresh(reading.identity(), reading.receivedAt()));
     }
 
     /** Adds a listener for readings that are on disk. It gets each device's in order, and must be quick. */
     public void onReading(Consumer<StoredReading> listener) {
-        listeners.add(listener);
+        log.onReading(listener);
     }
 
     /** The verifier's work on the readings that it passed. */
@@ -75,7 +79,7 @@ public final class Ingest {
     }
 
     public CompletableFuture<Result> onLongPath(Identity identity, String path, Incoming message) {
-        return take(identity, message, registration -> Optional.of(path).filter(registration::hasTopic));
+        return take(identity, message, registration -> registration.topic(path));
     }
 
     public Optional<Identity> ownerOf(long handle) {
@@ -117,30 +121,31 @@ public final class Ingest {
                     message.contentFormat(),
                     device.counter());
             verifying.add(System.nanoTime() - started);
-            return outcome instanceof VerifiedReading reading
-                    ? store(device, registration, reading)
-                    : completedFuture(Result.REPEAT);
+            return outcome instanceof VerifiedReading reading ? store(reading) : completedFuture(Result.REPEAT);
         });
     }
 
     /** Only the verifier can make the argument, so nothing unchecked can be stored or announced. */
-    private CompletableFuture<Result> store(Device device, SignedRegistration registration, VerifiedReading verified) {
-        StoredReading reading = StoredReading.of(verified);
-        return registry.accept(
-                        device,
-                        registration.key(),
-                        verified.counter(),
-                        verified.receivedAt(),
-                        sql -> ReadingTables.append(sql, reading))
-                .thenApply(first -> {
-                    if (first.isEmpty()) {
-                        return Result.REPEAT;
+    private CompletableFuture<Result> store(VerifiedReading verified) {
+        return log.append(new ReadingLog.Entry(StoredReading.of(verified), verified.counter()))
+                .thenCompose(appended -> {
+                    if (appended == ReadingLog.Appended.BEHIND) {
+                        return behind(verified);
                     }
                     stored.increment();
-                    registrations.refresh(registration, verified.receivedAt());
-                    listeners.forEach(listener -> listener.accept(reading));
-                    return first.get() ? Result.FIRST_OF_TOPIC : Result.STORED;
+                    return completedFuture(
+                            appended == ReadingLog.Appended.FIRST_OF_TOPIC ? Result.FIRST_OF_TOPIC : Result.STORED);
                 });
+    }
+
+    private CompletableFuture<Result> behind(VerifiedReading verified) {
+        Optional<Counter> last =
+                registry.find(verified.topic().key().identity()).map(Device::counter);
+        if (last.equals(Optional.of(verified.counter()))) {
+            return completedFuture(Result.REPEAT);
+        }
+        return failedFuture(
+                last.map(counter -> Window.replay(counter.sequence())).orElseGet(Ingest::notRegistered));
     }
 
     private static Refusal notRegistered() {

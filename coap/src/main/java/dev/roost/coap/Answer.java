@@ -43,6 +43,12 @@ public record Answer(ResponseCode code, int contentFormat, byte[] payload, List<
         return error(ResponseCode.NOT_ACCEPTABLE, "not-acceptable", "this is available as " + available);
     }
 
+    /** Asks a client to show that it receives. */
+    static Answer challenging(byte[] echo) {
+        return refusing(new Refusal(Reason.CHALLENGE, "repeat with this Echo option"))
+                .withEcho(echo);
+    }
+
     public static Answer refusing(Refusal refusal) {
         return refusing(refusal, Limits.MESSAGE_BYTES);
     }

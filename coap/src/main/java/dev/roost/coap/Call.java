@@ -5,6 +5,7 @@ import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.ContentFormat;
 import java.net.InetSocketAddress;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,7 @@ public final class Call {
     private final Site site;
     private byte[] payload;
     private @Nullable Identity claimed;
+    private Triage.@Nullable Ticket ticket;
 
     Call(Dispatcher dispatcher, Exchange exchange, Resource resource, Site site) {
         this.dispatcher = dispatcher;
@@ -191,8 +193,24 @@ public final class Call {
         Answer answer = refusing(refusal);
         if (refusal.reason() != Reason.OUT_OF_WINDOW) {
             respond(answer);
-        } else if (request.isConfirmable()) {
+            return;
+        }
+        settle(answer);
+        if (request.isConfirmable()) {
             dispatcher.protocol().runHere(exchange::sendReject);
+        }
+    }
+
+    private void settle(Answer answer) {
+        Triage.Ticket held = ticket;
+        ticket = null;
+        if (held == null) {
+            return;
+        }
+        if (answer.code().isClientError()) {
+            held.settle(Triage.Outcome.REFUSED);
+        } else {
+            held.settle(answer.isSuccess() && claimed != null ? Triage.Outcome.DEVICE_ACCEPTED : Triage.Outcome.OTHER);
         }
     }
 
@@ -204,7 +222,10 @@ public final class Call {
             return refusal;
         }
         if (dispatcher.mayLog()) {
-            LOG.error("A request failed", cause);
+            LOG.error(
+                    "A request failed: {} at {}",
+                    cause,
+                    Arrays.stream(cause.getStackTrace()).limit(4).toList());
         }
         return new Refusal(Reason.OVERLOADED, "the gateway cannot store or read now");
     }
@@ -217,6 +238,7 @@ public final class Call {
     }
 
     void send(Answer block) {
+        settle(block);
         if (isWanted(block)) {
             transmit(block.toResponse());
         } else {
@@ -241,6 +263,10 @@ public final class Call {
 
     int bodyLimit() {
         return resource.bodyLimit(this);
+    }
+
+    void setTicket(Triage.Ticket admission) {
+        ticket = admission;
     }
 
     void setPayload(byte[] body) {

@@ -55,7 +55,7 @@ public final class CoapListener implements AutoCloseable {
     private CoapListener(CoapSettings settings, List<Resource> resources, RefusalListener refusals, Clock clock) {
         this.settings = settings;
         Configuration configuration = Endpoints.configuration(settings);
-        dispatcher = new Dispatcher(resources, refusals, configuration, clock);
+        dispatcher = new Dispatcher(resources, refusals, settings.exempt(), configuration, clock);
         factory = new Endpoints(configuration, dispatcher);
         port = settings.port();
     }
@@ -168,7 +168,7 @@ public final class CoapListener implements AutoCloseable {
         closed = true;
         chores.shutdownNow();
         MoreExecutors.shutdownAndAwaitTermination(dispatcher.background(), Duration.ofSeconds(5));
-        // Californium drops what it has not yet sent, and has no way to wait for it.
+        // Californium drops the notifications that it has not yet sent, and has no way to wait for them.
         Uninterruptibles.sleepUninterruptibly(LAST_ANSWERS);
         endpoints.values().forEach(CoapEndpoint::destroy);
         endpoints.clear();

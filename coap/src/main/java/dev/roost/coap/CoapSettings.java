@@ -2,6 +2,7 @@ package dev.roost.coap;
 
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -11,6 +12,7 @@ import java.util.Optional;
  * @param port 0 takes a free one
  * @param publicOrigin what lookups give as the gateway's address, in place of the one that the request reached
  * @param multicast whether to answer discovery on the groups of RFC 7252 and RFC 9176
+ * @param exempt the networks that get answers of any size without showing that they receive
  * @param ackTimeout RFC 7252's ACK_TIMEOUT
  */
 public record CoapSettings(
@@ -19,4 +21,5 @@ public record CoapSettings(
         Optional<String> publicOrigin,
         boolean multicast,
         int maxObservers,
+        List<Network> exempt,
         Duration ackTimeout) {}

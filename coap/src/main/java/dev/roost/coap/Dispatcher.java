@@ -45,6 +45,8 @@ final class Dispatcher {
     private final ProtocolExecutor protocol = new ProtocolExecutor();
     private final Uploads uploads = new Uploads();
     private final Downloads downloads = new Downloads();
+    private final Triage triage = new Triage();
+    private final Reach reach;
     private final Observations observations;
     private final ThreadPoolExecutor background;
 
@@ -53,10 +55,16 @@ final class Dispatcher {
 
     private final RateLimiter logLimit = RateLimiter.create(0.1);
 
-    Dispatcher(List<Resource> resources, RefusalListener refusals, Configuration configuration, Clock clock) {
+    Dispatcher(
+            List<Resource> resources,
+            RefusalListener refusals,
+            List<Network> exempt,
+            Configuration configuration,
+            Clock clock) {
+        reach = new Reach(exempt, protocol);
         this.resources = List.copyOf(resources);
         this.refusals = refusals;
-        observations = new Observations(configuration, protocol, clock);
+        observations = new Observations(configuration, protocol, reach, clock);
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
         background = new ThreadPoolExecutor(
                 threads,
@@ -70,11 +78,11 @@ final class Dispatcher {
                         .build());
     }
 
-    MessageDeliverer delivererAt(Site site) {
+    MessageDeliverer delivererAt(Site site, Reach.Wire wire) {
         return new MessageDeliverer() {
             @Override
             public void deliverRequest(Exchange exchange) {
-                dispatch(exchange, site);
+                dispatch(exchange, site, wire);
             }
 
             @Override
@@ -84,7 +92,7 @@ final class Dispatcher {
         };
     }
 
-    private void dispatch(Exchange exchange, Site site) {
+    private void dispatch(Exchange exchange, Site site, Reach.Wire wire) {
         Request request = exchange.getRequest();
         Resource resource = find(request);
         boolean isRequest =
@@ -93,19 +101,40 @@ final class Dispatcher {
             return;
         }
         Call call = new Call(this, exchange, resource, site);
+        call.echo().ifPresent(echo -> reach.echoed(call.peer(), echo));
+        if (isRead(request) && request.isObserve() && !reach.isKnownToReceive(call.peer())) {
+            reach.afterProof(
+                    call.peer(),
+                    wire,
+                    () -> exchange.execute(() -> serve(call, request, resource)),
+                    echo -> call.respond(Answer.challenging(echo)));
+        } else {
+            serve(call, request, resource);
+        }
+    }
+
+    private void serve(Call call, Request request, Resource resource) {
+        Triage.Ticket ticket = null;
         try {
+            if (!isRead(request)) {
+                ticket = triage.admit(call.peer(), request.getBytes().length);
+                call.setTicket(ticket);
+            }
             if (request.getOptions().hasProxyUri() || request.getOptions().hasProxyScheme()) {
                 call.respond(Answer.error(
                         ResponseCode.PROXY_NOT_SUPPORTED, "not-a-proxy", "send the request to its own server"));
             } else if (!resumeDownload(call, request) && uploads.complete(call, request)) {
                 if (isRead(request) && request.getOptions().hasObserve() && !Downloads.isFollowUp(request)) {
                     // Also for a renewal, so that it does not count against a limit twice.
-                    observations.cancel(exchange);
+                    observations.cancel(call.exchange());
                 }
                 resource.handle(call);
             }
         } catch (Refusal | RuntimeException e) {
             call.fail(e);
+        }
+        if (ticket != null) {
+            ticket.handedOn();
         }
     }
 
@@ -144,6 +173,10 @@ final class Dispatcher {
     /** Keeps a fault that every request meets from filling the log. */
     boolean mayLog() {
         return logLimit.tryAcquire();
+    }
+
+    Reach reach() {
+        return reach;
     }
 
     RefusalListener refusals() {

@@ -12,8 +12,6 @@ import org.eclipse.californium.core.coap.option.StandardOptionRegistry;
 import org.eclipse.californium.core.config.CoapConfig;
 import org.eclipse.californium.core.network.CoapEndpoint;
 import org.eclipse.californium.core.network.InMemoryMessageExchangeStore;
-import org.eclipse.californium.elements.RawDataChannel;
-import org.eclipse.californium.elements.UDPConnector;
 import org.eclipse.californium.elements.config.Configuration;
 import org.eclipse.californium.elements.config.SystemConfig;
 import org.eclipse.californium.elements.config.UdpConfig;
@@ -21,8 +19,7 @@ import org.eclipse.californium.elements.config.UdpConfig;
 /** Makes Californium endpoints that share one dispatcher, each with a single receiving thread. */
 final class Endpoints {
     private static final int LARGEST_DATAGRAM = 65_535;
-    private static final int RECEIVE_BUFFER_BYTES = 4 << 20;
-    private static final int OUTGOING_DATAGRAMS = 65_536;
+    private static final int SOCKET_BUFFER_BYTES = 4 << 20;
 
     /** A critical option outside this list gets 4.02, rather than being silently ignored. */
     private static final OptionRegistry OPTIONS = new MapBasedOptionRegistry(
@@ -60,8 +57,8 @@ final class Endpoints {
                 .set(UdpConfig.UDP_RECEIVER_THREAD_COUNT, 1)
                 .set(UdpConfig.UDP_SENDER_THREAD_COUNT, 1)
                 .set(UdpConfig.UDP_DATAGRAM_SIZE, LARGEST_DATAGRAM)
-                .set(UdpConfig.UDP_RECEIVE_BUFFER_SIZE, RECEIVE_BUFFER_BYTES)
-                .set(UdpConfig.UDP_CONNECTOR_OUT_CAPACITY, OUTGOING_DATAGRAMS)
+                .set(UdpConfig.UDP_RECEIVE_BUFFER_SIZE, SOCKET_BUFFER_BYTES)
+                .set(UdpConfig.UDP_SEND_BUFFER_SIZE, SOCKET_BUFFER_BYTES)
                 // Turns Californium's block-wise layer off; Uploads and Downloads stand in for it.
                 .set(CoapConfig.MAX_RESOURCE_BODY_SIZE, 0)
                 .set(CoapConfig.LEISURE, 1, TimeUnit.SECONDS)
@@ -74,13 +71,7 @@ final class Endpoints {
             Optional<NetworkInterface> multicastLink,
             Function<InetSocketAddress, Site> siteAt)
             throws IOException {
-        UDPConnector connector = new UDPConnector(address, configuration) {
-            @Override
-            public void setRawDataReceiver(RawDataChannel receiver) {
-                super.setRawDataReceiver(
-                        datagram -> dispatcher.protocol().runHere(() -> receiver.receiveData(datagram)));
-            }
-        };
+        GuardedSocket connector = new GuardedSocket(address, configuration, dispatcher.reach(), dispatcher.protocol());
         InMemoryMessageExchangeStore exchanges = new InMemoryMessageExchangeStore(configuration);
         exchanges.setDeduplicator(deduplicator);
         exchanges.setMessageIdProvider(messageIds);
@@ -93,7 +84,7 @@ final class Endpoints {
         endpoint.setExecutors(dispatcher.protocol(), dispatcher.protocol());
         // The socket comes first, since the site needs the port that it got.
         connector.start();
-        endpoint.setMessageDeliverer(dispatcher.delivererAt(siteAt.apply(connector.getAddress())));
+        endpoint.setMessageDeliverer(dispatcher.delivererAt(siteAt.apply(connector.getAddress()), connector));
         endpoint.start();
         multicastLink.ifPresent(link -> MulticastGroups.join(connector, link, configuration));
         return endpoint;

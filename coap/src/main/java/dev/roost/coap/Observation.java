@@ -25,7 +25,7 @@ public final class Observation {
     private final ArrayDeque<Answer> backlog = new ArrayDeque<>(2);
     private Runnable onEnd = () -> {};
     private Runnable resend = () -> {};
-    private volatile Duration checkInterval = Duration.ofDays(1);
+    private volatile Duration checkInterval = Duration.ofHours(1);
     private volatile int confirmEvery = CONFIRM_EVERY;
     private boolean draining;
     private boolean closing;
@@ -77,7 +77,7 @@ public final class Observation {
         resend = sendCurrentState;
     }
 
-    /** Sets the longest time between two confirmable notifications; a day by default. */
+    /** Sets the longest time between two confirmable notifications; an hour by default. */
     public void checkEvery(Duration interval) {
         checkInterval = interval;
     }
@@ -140,6 +140,8 @@ public final class Observation {
         if (++unconfirmed < confirmEvery && Math.abs(now - confirmedAt) < patience) {
             return CoAP.Type.NON;
         }
+        // A client that stops acknowledging these ends its observation, and so this too.
+        table.reach().renew(call.peer());
         unconfirmed = 0;
         confirmedAt = now;
         return CoAP.Type.CON;
@@ -147,7 +149,7 @@ public final class Observation {
 
     /** Follows the clock, so that the numbers also rise across a renewal or a restart (RFC 7641, section 4.4). */
     private int nextNumber() {
-        number = Math.max(number + 1, table.millis() * 16);
+        number = Math.max(number + 1, table.steadyMillis() * 16);
         return (int) (number & 0xff_ffff);
     }
 

@@ -1,9 +1,11 @@
 package dev.roost.coap;
 
+import com.google.common.base.Stopwatch;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.network.Exchange;
@@ -22,9 +24,13 @@ final class Observations {
     private final Set<Observation> live = ConcurrentHashMap.newKeySet();
     private final ObserveManager manager;
     private final ProtocolExecutor protocol;
+    private final Reach reach;
     private final Clock clock;
+    private final long startedAt = System.currentTimeMillis();
+    private final Stopwatch running = Stopwatch.createStarted();
 
-    Observations(Configuration configuration, ProtocolExecutor protocol, Clock clock) {
+    Observations(Configuration configuration, ProtocolExecutor protocol, Reach reach, Clock clock) {
+        this.reach = reach;
         this.manager = new ObserveManager(configuration);
         this.protocol = protocol;
         this.clock = clock;
@@ -65,6 +71,15 @@ final class Observations {
 
     long millis() {
         return clock.millis();
+    }
+
+    /** The time, but for any jump of the clock since the start. */
+    long steadyMillis() {
+        return startedAt + running.elapsed(TimeUnit.MILLISECONDS);
+    }
+
+    Reach reach() {
+        return reach;
     }
 
     ProtocolExecutor protocol() {

@@ -62,6 +62,13 @@ public record Device(
         return new Device(identity, revocation, details, key, provenKit, restoresSeen, counter, acceptedAt);
     }
 
+    /** This device, unless the other counter is higher than its own. */
+    Device raisedTo(Counter other, long otherAcceptedAt) {
+        return other.sequence() <= counter.sequence()
+                ? this
+                : new Device(identity, revocation, details, key, kit, restoresSeen, other, otherAcceptedAt);
+    }
+
     Device withMessage(DeviceKey signer, long restores, Counter newCounter, long now) {
         return new Device(identity, revocation, details, signer, kit, restores, newCounter, now);
     }

@@ -13,6 +13,7 @@ import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Window;
+import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
@@ -129,7 +130,7 @@ public final class DeviceRegistry {
                 })
                 .thenApply(changed -> {
                     for (Device device : changed) {
-                        if (devices.put(device.identity(), device) == null) {
+                        if (remember(device)) {
                             // That it was turned away as a stranger no longer says anything about it.
                             refusals.forget(device.identity());
                         }
@@ -142,6 +143,7 @@ public final class DeviceRegistry {
     CompletableFuture<Boolean> delete(Identity identity) {
         return database.write(sql -> {
                     deleters.forEach(deleter -> deleter.accept(sql, identity));
+                    storeCounter(sql, identity);
                     DeviceTables.delete(sql, identity);
                     return PendingTable.remove(sql, identity);
                 })
@@ -151,6 +153,23 @@ public final class DeviceRegistry {
                     deleteListeners.forEach(listener -> listener.accept(identity));
                     return wasKnown || wasPending;
                 });
+    }
+
+    /** Never lowers a counter. Returns true if the device was not known. */
+    private boolean remember(Device device) {
+        boolean isNew = !devices.containsKey(device.identity());
+        devices.merge(device.identity(), device, (old, given) -> given.raisedTo(old.counter(), old.acceptedAt()));
+        return isNew;
+    }
+
+    /** Takes a counter that is on disk in the log of readings, if it is higher. */
+    public void raise(Identity identity, Counter counter, long acceptedAt) {
+        devices.computeIfPresent(identity, (same, device) -> device.raisedTo(counter, acceptedAt));
+    }
+
+    /** Brings a device's row in the table of counters up to what {@link #raise} was told. */
+    public void storeCounter(Sql sql, Identity identity) {
+        find(identity).ifPresent(device -> DeviceTables.advance(sql, device));
     }
 
     /** Judges a message in its device's turn. */
@@ -195,10 +214,10 @@ public final class DeviceRegistry {
         }
     }
 
-    /** Lists a stranger as pending, in place of the one that has been silent longest, and then refuses it. */
-    public <T> CompletableFuture<T> turnAway(DeviceKey key, Optional<Identity> kit) {
+    /** Lists a stranger as pending, and then refuses it. */
+    public <T> CompletableFuture<T> turnAway(DeviceKey key, Optional<Identity> kit, InetSocketAddress from) {
         long now = clock.millis();
-        return database.write(sql -> PendingTable.add(sql, key, kit.orElse(null), now, MAX_PENDING))
+        return database.write(sql -> PendingTable.add(sql, key, kit.orElse(null), from, now, MAX_PENDING))
                 .thenCompose(added -> failedFuture(new Refusal(
                         Reason.NOT_AUTHORIZED, key.identity() + " is pending until an operator authorizes it")));
     }
@@ -238,14 +257,14 @@ public final class DeviceRegistry {
 
     private <T> CompletableFuture<Optional<T>> settle(Device after, DeviceKey key, Advance<T> advance) {
         if (advance instanceof Stored<T> stored) {
-            devices.put(after.identity(), after);
+            remember(after);
             return completedFuture(Optional.of(stored.effect()));
         }
         if (advance instanceof KeyTaken<T> taken) {
             return failedFuture(keyTaken(taken.owner()));
         }
         Counter stored = ((Behind<T>) advance).stored();
-        devices.put(after.identity(), after.withMessage(key, restores, stored, after.acceptedAt()));
+        remember(after.withMessage(key, restores, stored, after.acceptedAt()));
         return stored.equals(after.counter())
                 ? completedFuture(Optional.empty())
                 : failedFuture(Window.replay(stored.sequence()));

@@ -8,8 +8,6 @@ import dev.roost.registry.sql.PendingTable;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -116,7 +114,7 @@ public final class Fleet {
                     .filter(identity -> registry.find(identity)
                             .map(device -> isUpdatedBy(device, rows))
                             .orElse(true))
-                    .sorted(Comparator.comparing(Identity::toBytes, Arrays::compareUnsigned))
+                    .sorted()
                     .toList();
             Database.await(registry.change(sql -> changing.stream()
                     .map(identity -> authorized(registry.findOrNew(sql, identity), requireNonNull(rows.get(identity))))

@@ -30,7 +30,7 @@ public final class Turns<K> implements AutoCloseable {
     private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
 
     /** An owner has a line only while it has work. The head of the line is the turn in progress. */
-    private final ConcurrentHashMap<K, ArrayDeque<Waiting<K, ?>>> lines = new ConcurrentHashMap<>();
+    private final ConcurrentHashMap<K, Line<K>> lines = new ConcurrentHashMap<>();
 
     private final AtomicLong waitingBytes = new AtomicLong();
 
@@ -47,6 +47,11 @@ public final class Turns<K> implements AutoCloseable {
 
     private record Waiting<K, T>(K owner, long weight, Turn<T> turn, CompletableFuture<T> result) {}
 
+    private static final class Line<K> {
+        final ArrayDeque<Waiting<K, ?>> waiting = new ArrayDeque<>(1);
+        long weight;
+    }
+
     public Turns(String name, int threads) {
         AtomicInteger count = new AtomicInteger();
         // Its queue holds at most one entry for each line, so the budget bounds it too.
@@ -62,12 +67,12 @@ public final class Turns<K> implements AutoCloseable {
         if (waitingBytes.get() > BUDGET_BYTES) {
             return overloaded("too many messages are waiting");
         }
-        return enqueue(owner, OVERHEAD_BYTES + 2L * bytes, PER_OWNER, turn);
+        return enqueue(owner, OVERHEAD_BYTES + 2L * bytes, true, turn);
     }
 
     /** Queues an operator's work, which no flood may crowd out. */
     public <T> CompletableFuture<T> forOperator(K owner, Turn<T> turn) {
-        return enqueue(owner, OVERHEAD_BYTES, Integer.MAX_VALUE, turn);
+        return enqueue(owner, OVERHEAD_BYTES, false, turn);
     }
 
     /** Runs work that touches many owners on the calling thread, while no turn is in progress. Others wait in line. */
@@ -85,7 +90,7 @@ public final class Turns<K> implements AutoCloseable {
         return waitingBytes.get();
     }
 
-    private <T> CompletableFuture<T> enqueue(K owner, long weight, int longestLine, Turn<T> turn) {
+    private <T> CompletableFuture<T> enqueue(K owner, long weight, boolean bounded, Turn<T> turn) {
         // Counted before the check, so that close() cannot miss it.
         waitingBytes.addAndGet(weight);
         if (closing) {
@@ -95,14 +100,15 @@ public final class Turns<K> implements AutoCloseable {
         Waiting<K, T> waiting = new Waiting<>(owner, weight, turn, new CompletableFuture<>());
         int[] ahead = new int[1];
         lines.compute(owner, (key, existing) -> {
-            ArrayDeque<Waiting<K, ?>> line = existing == null ? new ArrayDeque<>(1) : existing;
-            ahead[0] = line.size();
-            if (ahead[0] < longestLine) {
-                line.add(waiting);
+            Line<K> line = existing == null ? new Line<>() : existing;
+            ahead[0] = bounded && existing != null && isFull(line) ? -1 : line.waiting.size();
+            if (ahead[0] >= 0) {
+                line.waiting.add(waiting);
+                line.weight += weight;
             }
             return line;
         });
-        if (ahead[0] >= longestLine) {
+        if (ahead[0] < 0) {
             waitingBytes.addAndGet(-weight);
             return overloaded("too many messages for the same device or resource are waiting");
         }
@@ -110,6 +116,11 @@ public final class Turns<K> implements AutoCloseable {
             workers.execute(() -> run(waiting));
         }
         return waiting.result;
+    }
+
+    /** A line may hold half as much as is still free, so that however many are long, a new one finds room. */
+    private boolean isFull(Line<K> line) {
+        return line.waiting.size() >= PER_OWNER || line.weight > (BUDGET_BYTES - waitingBytes.get()) / 2;
     }
 
     private <T> void run(Waiting<K, T> waiting) {
@@ -130,8 +141,9 @@ public final class Turns<K> implements AutoCloseable {
         permits.release();
         // The next turn goes to the back of the pool's queue, so that a busy owner cannot hold a core.
         lines.compute(waiting.owner, (key, line) -> {
-            requireNonNull(line).remove();
-            Waiting<K, ?> next = line.peek();
+            requireNonNull(line).waiting.remove();
+            line.weight -= waiting.weight;
+            Waiting<K, ?> next = line.waiting.peek();
             if (next == null) {
                 return null;
             }

@@ -3,7 +3,7 @@ package dev.roost.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.roost.registry.sql.PendingTable;
+import com.google.common.collect.Streams;
 import dev.roost.store.Database;
 import dev.roost.store.StoreException;
 import dev.roost.verifier.Counter;
@@ -12,11 +12,13 @@ import dev.roost.verifier.Identity;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.SigningKey;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -122,19 +124,28 @@ class DeviceRegistryTest {
     }
 
     @Test
-    void thePendingListKeepsTheLatestThousand() {
-        DeviceKey oldest = newKey();
-        database.write(sql -> PendingTable.add(sql, oldest, null, 0, 1000)).join();
-        Stream.generate(() -> registry.turnAway(newKey(), Optional.empty()).exceptionally(refusal -> refusal))
-                .limit(1050)
-                .toList()
-                .forEach(CompletableFuture::join);
+    void aCrowdOfStrangersPushesOnlyItsOwnOffThePendingList() {
+        DeviceKey neighbour = newKey();
+        DeviceKey elsewhere = newKey();
+        turnAway(Stream.of(neighbour), i -> new InetSocketAddress("127.0.0.2", 1));
+        turnAway(Stream.of(elsewhere), i -> new InetSocketAddress("127.0.0.3", 1));
 
-        assertThat(registry.fleet().list(Optional.empty(), 5000, false, identity -> true))
-                .hasSize(1000)
-                .doesNotContain(oldest.identity());
-        assertThatThrownBy(registry.turnAway(oldest, Optional.empty())::join).hasMessageContaining("not-authorized");
-        assertThat(registry.findPending(oldest.identity())).isPresent();
+        turnAway(
+                Stream.generate(DeviceRegistryTest::newKey).limit(1500),
+                i -> new InetSocketAddress("127.0.0.2", 2 + i % 100));
+        assertThat(registry.findPending(neighbour.identity())).isPresent();
+
+        turnAway(
+                Stream.generate(DeviceRegistryTest::newKey).limit(2500),
+                i -> new InetSocketAddress("127.0.0.4", 1 + i));
+        assertThat(registry.findPending(elsewhere.identity())).isPresent();
+        assertThat(registry.fleet().pending()).hasSizeBetween(900, 1000);
+    }
+
+    private void turnAway(Stream<DeviceKey> keys, IntFunction<InetSocketAddress> from) {
+        Streams.mapWithIndex(keys, (key, i) -> registry.turnAway(key, Optional.empty(), from.apply((int) i)))
+                .toList()
+                .forEach(refused -> assertThatThrownBy(refused::join).hasMessageContaining("not-authorized"));
     }
 
     @Test

@@ -71,6 +71,22 @@ class TurnsTest {
     }
 
     @Test
+    void ownersThatFloodLeaveRoomForTheOthers() {
+        CompletableFuture<String> disk = new CompletableFuture<>();
+        try (Turns<Integer> turns = new Turns<>("test", 1)) {
+            List<CompletableFuture<String>> flood = IntStream.range(0, 20_000)
+                    .mapToObj(i -> turns.forMessage(i % 50, 16_384, () -> disk))
+                    .toList();
+
+            assertThat(flood.get(19_999)).isCompletedExceptionally();
+            assertThat(turns.forMessage(-1, 100, () -> completedFuture("served"))
+                            .join())
+                    .isEqualTo("served");
+            disk.complete("stored");
+        }
+    }
+
+    @Test
     void aTurnThatThrowsDoesNotBlockTheLine() {
         try (Turns<String> turns = new Turns<>("test", 1)) {
             CompletableFuture<String> broken = turns.forMessage("a", 0, () -> {

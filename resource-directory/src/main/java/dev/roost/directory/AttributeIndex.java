@@ -1,96 +1,94 @@
 package dev.roost.directory;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.roost.directory.link.Criterion;
-import dev.roost.directory.link.Link;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
  * Finds the registrations that may match a lookup. It may name too many, never too few; the lookup's own rules decide.
- * Readers take no lock, so a long lookup never holds up a write.
+ * One thread at a time changes it, and a long lookup never holds that up.
  */
 final class AttributeIndex {
     /** A filter that matches more than this is followed lazily, if at all, so that a short page stays cheap. */
     private static final int SELECTIVE = 4096;
 
-    private static final int TERM_LENGTH = 96;
+    private static final String LAST_TEXT = String.valueOf(Character.MAX_VALUE).repeat(Terms.LONGEST);
 
-    /** Stands for the gateway's own address, which differs from asker to asker. */
-    private static final String OWN_ORIGIN = "\0";
+    private final Map<String, HandleSet> byTerm = new ConcurrentHashMap<>();
+    private final NavigableMap<String, HandleSet> sorted = new ConcurrentSkipListMap<>();
 
-    private final NavigableSet<Posting> postings = new ConcurrentSkipListSet<>();
-    private final Interner<String> sharedTerms = Interners.newWeakInterner();
-
-    private record Posting(String term, long handle) implements Comparable<Posting> {
-        @Override
-        public int compareTo(Posting other) {
-            int byTerm = term.compareTo(other.term);
-            return byTerm != 0 ? byTerm : Long.compare(handle, other.handle);
+    void add(Set<String> terms, long handle) {
+        for (String term : terms) {
+            HandleSet handles = byTerm.get(term);
+            if (handles == null) {
+                handles = new HandleSet();
+                byTerm.put(term, handles);
+                sorted.put(term, handles);
+            }
+            handles.add(handle);
         }
     }
 
-    /** The postings that one filter can match. They are in order of handle only if they all have the same term. */
-    private record Range(Iterable<Posting> postings, boolean ordered) {}
-
-    static Set<String> terms(Registration registration) {
-        Set<String> terms = new HashSet<>();
-        addTerms(terms, new Link(Handles.location(registration.handle()), registration.attributes(OWN_ORIGIN)));
-        registration.resources(OWN_ORIGIN).forEach(link -> addTerms(terms, link));
-        return terms;
-    }
-
-    private static void addTerms(Set<String> terms, Link link) {
-        terms.add(term(Criterion.HREF, link.target()));
-        link.attributes()
-                .forEach(attribute -> attribute.matchable().forEach(value -> terms.add(term(attribute.key(), value))));
-    }
-
-    private static String term(String key, String value) {
-        String term = key + "=" + value;
-        return term.length() > TERM_LENGTH ? term.substring(0, TERM_LENGTH) : term;
-    }
-
-    void add(Set<String> terms, long handle) {
-        terms.forEach(term -> postings.add(new Posting(sharedTerms.intern(term), handle)));
-    }
-
     void remove(Set<String> terms, long handle) {
-        terms.forEach(term -> postings.remove(new Posting(term, handle)));
+        for (String term : terms) {
+            HandleSet handles = requireNonNull(byTerm.get(term));
+            handles.remove(handle);
+            if (handles.size() == 0) {
+                byTerm.remove(term);
+                sorted.remove(term);
+            }
+        }
     }
 
     /** Handles in ascending order, or empty if the index cannot narrow this lookup. */
     Optional<Iterable<Long>> candidates(Lookup lookup) {
-        List<Range> ranges = lookup.query().criteria().stream()
-                .flatMap(criterion -> range(criterion, lookup).stream())
-                .toList();
-        // All ranges are walked in step, so the cost is that of the shortest.
-        List<Iterator<Posting>> walks =
-                ranges.stream().map(range -> range.postings().iterator()).toList();
-        for (int step = 0; step < SELECTIVE && !walks.isEmpty(); step++) {
-            for (int i = 0; i < walks.size(); i++) {
-                if (!walks.get(i).hasNext()) {
-                    return Optional.of(ImmutableSortedSet.copyOf(handles(ranges.get(i))));
-                }
-                walks.get(i).next();
+        List<HandleSet> best = null;
+        long fewest = Long.MAX_VALUE;
+        // Exact filters are counted at once, and then cut the counting of prefixes short.
+        for (Criterion criterion : ImmutableList.sortedCopyOf(
+                Comparator.comparing(Criterion::prefix), lookup.query().criteria())) {
+            Optional<List<HandleSet>> sets = matching(criterion, lookup, fewest);
+            if (sets.isPresent()) {
+                best = sets.get();
+                fewest = best.stream().mapToLong(HandleSet::size).sum();
             }
         }
-        return ranges.stream().filter(Range::ordered).findFirst().map(AttributeIndex::handles);
+        return Optional.ofNullable(best)
+                .map(sets -> sets.size() == 1 ? sets.get(0) : ImmutableSortedSet.copyOf(Iterables.concat(sets)));
     }
 
-    private static Iterable<Long> handles(Range range) {
-        return Iterables.transform(range.postings(), Posting::handle);
+    /** Empty if they hold no fewer handles than the bound, or are too many to merge. */
+    private Optional<List<HandleSet>> matching(Criterion criterion, Lookup lookup, long bound) {
+        Optional<List<String>> spellings = spellings(criterion, lookup);
+        if (spellings.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<HandleSet> sets = new HashSet<>();
+        long count = 0;
+        for (HandleSet set : Iterables.concat(Lists.transform(spellings.get(), value -> sets(criterion, value)))) {
+            count += sets.add(set) ? set.size() : 0;
+            if (count >= bound || (count > SELECTIVE && sets.size() > 1)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(List.copyOf(sets));
     }
 
-    private Optional<Range> range(Criterion criterion, Lookup lookup) {
+    /** The values that the index may hold for a filter's, or empty if the filter can match what it does not hold. */
+    private static Optional<List<String>> spellings(Criterion criterion, Lookup lookup) {
         String origin = lookup.origin();
         String value = criterion.value();
         boolean address =
@@ -103,20 +101,22 @@ final class AttributeIndex {
         if (address && value.startsWith(origin)) {
             // It may mean a sensor's topic, an unsigned link to the gateway, or a registration's own location.
             String path = value.substring(origin.length());
-            return Optional.of(new Range(
-                    Iterables.concat(
-                            postings(criterion, OWN_ORIGIN + path),
-                            postings(criterion, value),
-                            postings(criterion, path)),
-                    false));
+            return Optional.of(List.of(Terms.OWN_ORIGIN + path, value, path));
         }
-        return Optional.of(new Range(postings(criterion, value), !criterion.prefix()));
+        return Optional.of(List.of(value));
     }
 
-    private Iterable<Posting> postings(Criterion criterion, String value) {
-        String term = term(criterion.key(), value);
-        String last =
-                criterion.prefix() ? term + String.valueOf(Character.MAX_VALUE).repeat(TERM_LENGTH) : term;
-        return postings.subSet(new Posting(term, 0), true, new Posting(last, Long.MAX_VALUE), true);
+    private Iterable<HandleSet> sets(Criterion criterion, String value) {
+        String term = Terms.whole(criterion.key(), value);
+        return Iterables.concat(
+                exactly(Terms.shortened(criterion.key(), value)),
+                criterion.prefix()
+                        ? sorted.subMap(term, true, term + LAST_TEXT, true).values()
+                        : exactly(term));
+    }
+
+    private List<HandleSet> exactly(String term) {
+        HandleSet handles = byTerm.get(term);
+        return handles == null ? List.of() : List.of(handles);
     }
 }

@@ -42,8 +42,8 @@ public final class Directory {
     public synchronized void put(Registration registration) {
         long handle = registration.handle();
         Registration old = byHandle.get(handle);
-        Set<String> oldTerms = old == null ? Set.of() : AttributeIndex.terms(old);
-        Set<String> terms = AttributeIndex.terms(registration);
+        Set<String> oldTerms = old == null ? Set.of() : Terms.of(old);
+        Set<String> terms = Terms.of(registration);
         // In this order, a lookup that runs meanwhile finds one version or the other.
         index.add(Sets.difference(terms, oldTerms), handle);
         byHandle.put(handle, registration);
@@ -57,7 +57,7 @@ public final class Directory {
     public synchronized void remove(long handle) {
         Registration old = byHandle.remove(handle);
         if (old != null) {
-            index.remove(AttributeIndex.terms(old), handle);
+            index.remove(Terms.of(old), handle);
             announce(old);
         }
     }

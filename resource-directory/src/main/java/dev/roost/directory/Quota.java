@@ -46,12 +46,17 @@ public final class Quota {
     }
 
     private synchronized void take(int moreThings, long moreBytes) throws Refusal {
+        requireRoom(moreThings, moreBytes);
+        add(moreThings, moreBytes);
+    }
+
+    /** Takes nothing, so changes that are under way together may pass the bound by their own size. */
+    public synchronized void requireRoom(int moreThings, long moreBytes) throws Refusal {
         if (moreThings > 0 && count + moreThings > maxCount) {
             throw new Refusal(Reason.OVERLOADED, "the limit of " + maxCount + " " + things + " is reached");
         }
         if (moreBytes > 0 && bytes + moreBytes > maxBytes) {
             throw new Refusal(Reason.OVERLOADED, "the memory for " + things + " is used up");
         }
-        add(moreThings, moreBytes);
     }
 }

@@ -1,6 +1,5 @@
 package dev.roost.app.serve;
 
-import dev.roost.broker.History;
 import dev.roost.broker.Ingest;
 import dev.roost.broker.SensorTopics;
 import dev.roost.broker.coap.CollectionResource;
@@ -12,6 +11,9 @@ import dev.roost.broker.coap.Subscribers;
 import dev.roost.broker.command.Courier;
 import dev.roost.broker.command.Mailboxes;
 import dev.roost.broker.command.coap.AskResource;
+import dev.roost.broker.feed.Feed;
+import dev.roost.broker.log.ChainedLog;
+import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.plain.PlainTopics;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.coap.Resource;
@@ -42,7 +44,8 @@ final class Core implements AutoCloseable {
 
     final DeviceRegistry registry;
     final SignedRegistrations registrations;
-    final History history;
+    final ReadingLog log;
+    final Feed feed;
     final Ingest ingest;
     final Directory directory;
     final Mailboxes mailboxes;
@@ -60,9 +63,13 @@ final class Core implements AutoCloseable {
         Clock clock = settings.clock;
         registry = new DeviceRegistry(database, turns, settings.enrollment(), clock);
         keys = GatewayKeys.open(folder, registry.anyHasRegistered());
+        // Before the registrations, whose lifetimes run from the last reading.
+        log = new ChainedLog(database, registry);
+
         directory = new Directory(clock);
         registrations = new SignedRegistrations(database, registry, directory);
-        history = new History(database);
+
+        feed = new Feed(database, log, clock);
         subscribers = new Subscribers(clock);
         plainRegistrations = !settings.allowUnsigned
                 ? Optional.empty()
@@ -86,7 +93,7 @@ final class Core implements AutoCloseable {
                 keys::answering,
                 new Registrar.Policy(settings.challenge, settings.allowWeakCurves),
                 clock);
-        ingest = new Ingest(registry, registrations, settings.verifier());
+        ingest = new Ingest(registry, registrations, log, settings.verifier());
         mailboxes = new Mailboxes(database, registry, registrations, turns, clock);
         Courier courier = new Courier(
                 registry,
@@ -101,7 +108,7 @@ final class Core implements AutoCloseable {
                 // Before the two resources under whose paths it lies.
                 new AskResource(courier),
                 new ShortPathResource(ingest, mailboxes),
-                new SensorTopicResource(ingest, mailboxes, sensorTopics, history, subscribers),
+                new SensorTopicResource(ingest, mailboxes, sensorTopics, log, subscribers),
                 new RegistrationResource(registrar, registrations, plainRegistrations, mailboxes::waitForHandle),
                 new SimpleRegistrationResource(plainRegistrations, clock),
                 new LookupResource(directory, lookupObservers),
@@ -112,6 +119,7 @@ final class Core implements AutoCloseable {
 
         chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);
         chores.repeat("timed-observers", OFTEN, subscribers::notifyDue);
+        chores.repeat("checkpoint", EACH_SECOND, log::maintain);
         chores.repeat("old-commands", EACH_SECOND, mailboxes::tidy);
         plainRegistrations.ifPresent(plain -> chores.repeat(
                 "expired-registrations",
@@ -123,7 +131,7 @@ final class Core implements AutoCloseable {
 
     /** What the REST API's controllers are given. */
     List<Object> services() {
-        return List.of(registry, registry.kits(), registry.fleet(), registrations, history, directory, keys, mailboxes);
+        return List.of(registry, registry.kits(), registry.fleet(), registrations, log, directory, keys, mailboxes);
     }
 
     /** Refuses new writes, and returns when those already taken are on disk and answered. */

@@ -22,14 +22,12 @@ final class DataServices implements AutoCloseable {
 
     DataServices(DataSettings settings, Core core, Database database, Clock clock) {
         Optional<MqttTarget> mqtt = settings.mqtt();
-        long start = core.history.endAtOpening();
-        feed = new Feed(database, start, clock);
-        core.ingest.onReading(reading -> feed.announce());
-        core.registry.onDelete(Retention::forget);
-        bridge = mqtt.map(target ->
-                new MqttBridge(target, core.keys.ed25519().identity(), feed, new StoredPosition(database, start)));
+        feed = core.feed;
+        bridge = mqtt.map(target -> new MqttBridge(
+                target, core.keys.ed25519().identity(), feed, new StoredPosition(database, feed.startOfRun())));
         retention = new Retention(
                 database,
+                core.log,
                 settings.retention(),
                 () -> bridge.map(MqttBridge::storedPosition).orElse(Long.MAX_VALUE),
                 Ticker.systemTicker());

@@ -68,6 +68,13 @@ public final class Settings {
     boolean multicast;
 
     @Option(
+            names = "--exempt-networks",
+            paramLabel = "NETWORK,...|none",
+            converter = Networks.Converter.class,
+            description = "Clients here get large answers without first showing that they receive (127.0.0.0/8,::1).")
+    Networks exemptNetworks = Networks.parse("127.0.0.0/8,::1");
+
+    @Option(
             names = "--enrollment",
             paramLabel = "allowlist|open",
             description = "Admit only authorized devices, or any that proves its key (allowlist).")
@@ -202,6 +209,7 @@ public final class Settings {
                 Optional.ofNullable(publicOrigin),
                 multicast,
                 maxObservers,
+                exemptNetworks.list(),
                 ackTimeout);
     }
 

@@ -10,21 +10,28 @@ import dev.roost.app.testing.TestSensor;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A gateway in a process of its own, stopped in the middle of a load. */
 class CrashTest {
     private static final int SENSORS = 24;
+    private static final int KILLS = Integer.getInteger("roost.kills", 3);
 
     @TempDir
     Path folder;
@@ -87,15 +94,54 @@ class CrashTest {
         threads.shutdown();
     }
 
+    /** Returns the handles that were acknowledged. */
+    private static Map<TestSensor, String> registerUntil(AtomicBoolean killed, RawClient client) {
+        Map<TestSensor, String> handles = new HashMap<>();
+        try {
+            while (!killed.get()) {
+                TestSensor sensor = new TestSensor();
+                client.send(client.message(
+                        Code.POST, "/rd", 18, sensor.cose("/rd", sensor.links(TestGateway.TEMPERATURE))));
+                Optional<Reply> reply = Optional.empty();
+                while (reply.isEmpty() && !killed.get()) {
+                    reply = client.poll(Duration.ofMillis(100));
+                }
+                reply.ifPresent(answer ->
+                        handles.put(sensor, answer.options().getLocationPath().get(1)));
+            }
+            return handles;
+        } catch (UncheckedIOException portClosed) {
+            return handles;
+        }
+    }
+
     @Test
-    void sigkillUnderLoadLosesNoAcknowledgedReadingAndStoresNoneTwice() {
-        try (TestGateway gateway = TestGateway.asProcess(folder)) {
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void sigkillUnderLoadLosesNothingAcknowledgedStoresNothingTwiceAndAcceptsNoReplay() {
+        try (TestGateway gateway = TestGateway.asProcess(folder, "--enrollment", "open")) {
             List<Sender> senders = Stream.generate(() -> new Sender(gateway.enroll()))
                     .limit(SENSORS)
                     .toList();
-            for (int crash = 0; crash < 3; crash++) {
-                loadUntilStopped(gateway, senders, gateway::kill);
+            Random moments = new Random(1);
+            for (int crash = 0; crash < KILLS; crash++) {
+                RawClient installer = gateway.newClient();
+                AtomicBoolean killed = new AtomicBoolean();
+                CompletableFuture<Map<TestSensor, String>> newcomers = CompletableFuture.supplyAsync(
+                        () -> registerUntil(killed, installer), task -> new Thread(task).start());
+                loadUntilStopped(gateway, senders, () -> {
+                    LockSupport.parkNanos(moments.nextInt(100_000_000));
+                    gateway.kill();
+                    killed.set(true);
+                });
+                Map<TestSensor, String> registered = newcomers.join();
                 gateway.start();
+
+                assertThat(registered)
+                        .isNotEmpty()
+                        .allSatisfy((sensor, handle) -> assertThat(gateway.put(
+                                                "/s/" + handle + "/0", sensor.cose(sensor.topic(), TestSensor.senml(0)))
+                                        .outcome())
+                                .isEqualTo("2.01"));
                 for (Sender sender : senders) {
                     TestSensor sensor = sender.sensor;
                     assertThat(gateway.sequences(sensor.identity)).containsAll(sender.acknowledged);

@@ -14,7 +14,7 @@ import dev.roost.app.testing.TestSensor;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ConditionalObserveTest extends WithGateway {
+class ConditionalObserveTest extends WithUnsignedClient {
     private void createWith(String name, String value) {
         created(client, topic(name));
         publish(client, name, value);

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class EnvelopesAndCurvesTest extends WithGateway {
+class EnvelopesAndCurvesTest extends WithUnsignedClient {
     enum Form {
         COSE(18),
         COMPACT_JWS(0),
@@ -40,7 +40,7 @@ class EnvelopesAndCurvesTest extends WithGateway {
     }
 
     @Override
-    String[] flags() {
+    protected String[] flags() {
         return new String[] {"--allow-weak-curves", "--enrollment=open"};
     }
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FenceTest extends WithGateway {
+class FenceTest extends WithUnsignedClient {
     private TestSensor sensor;
     private String verified;
 

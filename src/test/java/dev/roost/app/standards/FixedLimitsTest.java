@@ -15,7 +15,7 @@ import org.eclipse.californium.core.coap.Token;
 import org.junit.jupiter.api.Test;
 
 /** The limits that have no flag. */
-class FixedLimitsTest extends WithGateway {
+class FixedLimitsTest extends WithUnsignedClient {
     @Test
     void aLookupOverFourMebibytesIsRefusedAndCanBePaged() {
         for (int i = 0; i < 18; i++) {

@@ -21,9 +21,9 @@ import org.eclipse.californium.core.coap.CoAP.Code;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class LimitsTest extends WithGateway {
+class LimitsTest extends WithUnsignedClient {
     @Override
-    String[] flags() {
+    protected String[] flags() {
         return new String[] {
             "--allow-unsigned",
             "--max-unsigned-registrations=3",

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LookupTest extends WithGateway {
+class LookupTest extends WithUnsignedClient {
     private String first;
 
     @BeforeAll

@@ -24,10 +24,15 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Stock clients that share no code with the gateway. */
+/** Stock clients that share no code with the gateway, from an address that must show that it receives. */
 @Tag("peers")
-class OutsideClientsTest extends WithGateway {
+class OutsideClientsTest extends WithUnsignedClient {
     private Path folder;
+
+    @Override
+    protected String[] flags() {
+        return new String[] {"--allow-unsigned", "--exempt-networks", "none"};
+    }
 
     @BeforeEach
     void useFolder(@TempDir Path given) {

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RegistrationTest extends WithGateway {
+class RegistrationTest extends WithUnsignedClient {
     private List<String> resourcesOf(String name) {
         return found(client, "/rd-lookup/res?ep=" + name);
     }
@@ -137,10 +137,10 @@ class RegistrationTest extends WithGateway {
     }
 
     @Test
-    void anExpiredRegistrationCanBeRefreshedForADayAndIsThenCollected() {
+    void anExpiredRegistrationCanBeRefreshedForTwoDaysAndIsThenCollected() {
         String late = registered(client, "ep=late&lt=60", "</t>");
         String forgotten = registered(client, "ep=forgotten&lt=60", "</t>");
-        pass(86_000);
+        pass(172_400);
         assertThat(resourcesOf("late")).isEmpty();
         assertThat(update(late + "?lt=9000")).isEqualTo("2.04");
         pass(500);

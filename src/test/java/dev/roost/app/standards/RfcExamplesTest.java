@@ -36,7 +36,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The exchanges that RFC 9176 and RFC 6690 print, read from their texts. */
 @EnabledIfSystemProperty(named = "roost.shared", matches = ".+")
-class RfcExamplesTest extends WithGateway {
+class RfcExamplesTest extends WithUnsignedClient {
     private static final Pattern REQUEST = Pattern.compile("Req: (\\w+) (?:coap://[^/]+)?(\\S+)");
     private static final Pattern LINKS = Pattern.compile("^<.*", Pattern.MULTILINE);
 

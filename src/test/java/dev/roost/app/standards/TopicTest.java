@@ -30,7 +30,7 @@ import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Token;
 import org.junit.jupiter.api.Test;
 
-class TopicTest extends WithGateway {
+class TopicTest extends WithUnsignedClient {
     private String createdWithData(CBORObject properties) {
         return created(client, properties.Add(FORMAT, 0).Add(INITIALIZE, "0".getBytes(UTF_8)));
     }

@@ -57,7 +57,7 @@ public final class RawClient implements AutoCloseable {
         return socket.getLocalPort();
     }
 
-    /** From now on, confirmable messages get no acknowledgment. */
+    /** From now on, confirmable messages get no acknowledgment, and pings no Reset. */
     public void stopAcknowledging() {
         acknowledging = false;
     }
@@ -215,6 +215,10 @@ public final class RawClient implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         Message message = new UdpDataParser().parseMessage(Arrays.copyOf(packet.getData(), packet.getLength()));
+        if (message.isConfirmable() && message instanceof EmptyMessage && acknowledging) {
+            sendEmpty(CoAP.Type.RST, message);
+            return read(timeout);
+        }
         if (message.isConfirmable() && message instanceof Response && acknowledging) {
             sendEmpty(CoAP.Type.ACK, message);
         }

@@ -8,21 +8,30 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 
 /** The gateway's database: many readers, and one writer that commits in groups. */
 public final class Database implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+    private static final Set<Integer> DAMAGE =
+            Set.of(SQLiteErrorCode.SQLITE_CORRUPT.code, SQLiteErrorCode.SQLITE_NOTADB.code);
     private static final int READERS = 8;
     private static final int CACHE_KIB = 32 * 1024;
-    private static final int CHECKPOINT_PAGES = 16_000;
-    private static final int LOG_BYTES_KEPT = 128 << 20;
+    private static final int CHECKPOINT_PAGES = 2000;
+    private static final int LOG_BYTES_KEPT = 32 << 20;
 
+    private final AtomicBoolean damaged = new AtomicBoolean();
     private final GroupCommit writer;
     private final HikariDataSource readers;
 
@@ -95,6 +104,11 @@ public final class Database implements AutoCloseable {
         return writer.submit(work);
     }
 
+    /** The same, together with the other items of this bulk that are waiting. */
+    public <I, O> CompletableFuture<O> write(Bulk<I, O> bulk, I item) {
+        return writer.submit(bulk, item);
+    }
+
     /** Waits for a write, and throws its own failure rather than a wrapper around it. */
     public static <T> T await(CompletableFuture<T> write) {
         try {
@@ -110,6 +124,17 @@ public final class Database implements AutoCloseable {
             return work.apply(sql);
         } catch (SQLException e) {
             throw Sql.failure(e);
+        } catch (StoreException e) {
+            noteDamage(e);
+            throw e;
+        }
+    }
+
+    private void noteDamage(StoreException failure) {
+        if (failure.getCause() instanceof SQLException cause
+                && DAMAGE.contains(cause.getErrorCode())
+                && !damaged.getAndSet(true)) {
+            LOG.error("The database is damaged; stop the gateway and restore a backup: {}", cause.getMessage());
         }
     }
 
@@ -129,9 +154,9 @@ public final class Database implements AutoCloseable {
         return writer.waiting();
     }
 
-    /** False from a failed write until the next one succeeds. */
+    /** False from a failed write until one succeeds, and for good once a query has met damage. */
     public boolean isHealthy() {
-        return writer.isHealthy();
+        return writer.isHealthy() && !damaged.get();
     }
 
     @Override

@@ -2,8 +2,13 @@ package dev.roost.store;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.RateLimiter;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -22,16 +27,19 @@ final class GroupCommit implements AutoCloseable {
     private static final int BATCH = 1024;
 
     /** With several writers at work, commits keep this far apart, so that each carries many writes. */
-    private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
+    private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(6);
 
     private static final int BUSY_BATCH = 3;
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private final BlockingQueue<Write<?>> queue = new ArrayBlockingQueue<>(QUEUE);
+    private final BlockingQueue<Write<?, ?>> queue = new ArrayBlockingQueue<>(QUEUE);
     private final Supplier<Sql> connector;
     private final Thread thread = new Thread(this::run, "roost-commit");
     private final Timing timing = new Timing();
+    private final RateLimiter logLimit = RateLimiter.create(0.1);
     private @Nullable Sql connection;
     private boolean closed;
+    private boolean faultLogged;
     private volatile boolean healthy = true;
 
     GroupCommit(Supplier<Sql> connector) {
@@ -41,7 +49,11 @@ final class GroupCommit implements AutoCloseable {
     }
 
     <T> CompletableFuture<T> submit(Function<Sql, T> work) {
-        Write<T> write = new Write<>(work);
+        return submit((sql, items) -> List.of(work.apply(sql)), work);
+    }
+
+    <I, O> CompletableFuture<O> submit(Bulk<I, O> bulk, I item) {
+        Write<I, O> write = new Write<>(bulk, item);
         synchronized (this) {
             if (closed || !queue.offer(write)) {
                 return failedFuture(new StoreException("the database takes no more writes now"));
@@ -63,21 +75,25 @@ final class GroupCommit implements AutoCloseable {
     }
 
     private void run() {
-        List<Write<?>> batch = new ArrayList<>();
+        List<Write<?, ?>> batch = new ArrayList<>();
+        long started = System.nanoTime();
         try {
             while (!isDrained()) {
-                Write<?> first = queue.poll(50, TimeUnit.MILLISECONDS);
+                Write<?, ?> first = queue.poll(50, TimeUnit.MILLISECONDS);
                 if (first == null) {
+                    if (!healthy && System.nanoTime() - started > RETRY_NANOS) {
+                        // Health must come back without traffic, since a load balancer sends none until it does.
+                        var unused = submit(sql -> sql.nextSerial("probe"));
+                    }
                     continue;
                 }
-                long started = System.nanoTime();
+                started = System.nanoTime();
                 batch.add(first);
                 queue.drainTo(batch, BATCH - 1);
                 int size = batch.size();
                 while (!batch.isEmpty()) {
                     attempt(batch);
                 }
-                timing.add(System.nanoTime() - started);
                 if (size >= BUSY_BATCH && size < BATCH) {
                     LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime());
                 }
@@ -93,36 +109,57 @@ final class GroupCommit implements AutoCloseable {
         return closed && queue.isEmpty();
     }
 
-    /** Settles the whole batch or, if one write throws, only that one, so that the rest get another try. */
-    private void attempt(List<Write<?>> batch) {
-        List<Write<?>> culprits = batch;
+    /** Settles the whole batch or, if one kind of write throws, only that, so that the rest get another try. */
+    private void attempt(List<Write<?, ?>> batch) {
+        long started = System.nanoTime();
+        Map<Bulk<?, ?>, List<Write<?, ?>>> kinds = new LinkedHashMap<>();
+        batch.forEach(write ->
+                kinds.computeIfAbsent(write.bulk, first -> new ArrayList<>()).add(write));
+        List<Write<?, ?>> culprits = batch;
+        List<Runnable> consequences;
         try {
             if (connection == null) {
                 connection = connector.get();
             }
-            for (int i = 0; i < batch.size(); i++) {
-                culprits = batch.subList(i, i + 1);
-                batch.get(i).run(connection);
+            for (List<Write<?, ?>> kind : kinds.values()) {
+                culprits = kind;
+                kind.get(0).runWith(connection, kind);
             }
             culprits = batch;
-            connection.commit();
+            consequences = connection.commit();
         } catch (RuntimeException e) {
             // After a failure the driver may no longer know whether a transaction is open.
             disconnect();
-            if (healthy) {
-                LOG.error("Cannot store, so nothing is acknowledged: {}", e.toString());
-            }
-            healthy = false;
+            noteFault(e);
             culprits.forEach(write -> write.done.completeExceptionally(e));
-            culprits.clear();
+            batch.removeIf(write -> write.done.isDone());
             return;
         }
-        if (!healthy) {
+        timing.add(System.nanoTime() - started);
+        if (faultLogged) {
             LOG.info("Storing again");
+            faultLogged = false;
         }
         healthy = true;
+        consequences.forEach(GroupCommit::runConsequence);
         batch.forEach(Write::complete);
         batch.clear();
+    }
+
+    private static void runConsequence(Runnable consequence) {
+        try {
+            consequence.run();
+        } catch (RuntimeException e) {
+            LOG.error("What follows from a write failed", e);
+        }
+    }
+
+    private void noteFault(RuntimeException fault) {
+        if (!faultLogged && logLimit.tryAcquire()) {
+            LOG.error("Cannot store, so nothing is acknowledged: {}", fault.toString());
+            faultLogged = true;
+        }
+        healthy = false;
     }
 
     private void disconnect() {
@@ -143,24 +180,28 @@ final class GroupCommit implements AutoCloseable {
         synchronized (this) {
             closed = true;
         }
-        try {
-            thread.join();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Uninterruptibles.joinUninterruptibly(thread);
     }
 
-    private static final class Write<T> {
-        final CompletableFuture<T> done = new CompletableFuture<>();
-        private final Function<Sql, T> work;
-        private @Nullable T result;
+    private static final class Write<I, O> {
+        final CompletableFuture<O> done = new CompletableFuture<>();
+        final Bulk<I, O> bulk;
+        private final I item;
+        private @Nullable O result;
 
-        Write(Function<Sql, T> work) {
-            this.work = work;
+        Write(Bulk<I, O> bulk, I item) {
+            this.bulk = bulk;
+            this.item = item;
         }
 
-        void run(Sql sql) {
-            result = work.apply(sql);
+        /** Runs all the writes that share this one's bulk, and so its types. */
+        @SuppressWarnings("unchecked")
+        void runWith(Sql sql, List<Write<?, ?>> kind) {
+            List<Write<I, O>> writes = (List<Write<I, O>>) (List<?>) kind;
+            List<O> results = bulk.write(sql, Lists.transform(writes, write -> write.item));
+            for (int i = 0; i < writes.size(); i++) {
+                writes.get(i).result = results.get(i);
+            }
         }
 
         void complete() {

@@ -9,8 +9,8 @@ import org.flywaydb.core.api.MigrationInfo;
 /** Brings a database's schema up to this release's, and refuses one that a later release has written. */
 final class Migrations {
     /** The few spellings in which the databases differ. The migrations use them as placeholders. */
-    private static final Map<String, String> SQLITE =
-            Map.of("bytes", "BLOB", "serial", "INTEGER PRIMARY KEY AUTOINCREMENT", "clustered", "WITHOUT ROWID");
+    private static final Map<String, String> SQLITE = Map.of(
+            "bytes", "BLOB", "position", "INTEGER", "readingKeys", "PRIMARY KEY (id)", "clustered", "WITHOUT ROWID");
 
     private Migrations() {}
 

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sql implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
+    private final List<Runnable> consequences = new ArrayList<>();
 
     Sql(Connection connection) {
         this.connection = connection;
@@ -27,6 +28,22 @@ public final class Sql implements AutoCloseable {
     public int update(String statement, @Nullable Object... values) {
         try {
             return prepare(statement, values).executeUpdate();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Runs one statement for each item. */
+    public <T> void updateEach(String statement, List<T> items, Function<T, Object[]> values) {
+        try {
+            PreparedStatement prepared = null;
+            for (T item : items) {
+                prepared = prepare(statement, values.apply(item));
+                prepared.addBatch();
+            }
+            if (prepared != null) {
+                prepared.executeBatch();
+            }
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -67,19 +84,34 @@ public final class Sql implements AutoCloseable {
 
     /** The next number of a named series, from 1. Once committed, it is never given again. */
     public long nextSerial(String name) {
+        return takeSerials(name, 1);
+    }
+
+    /** Takes so many numbers of a named series, and returns the last. */
+    public long takeSerials(String name, int count) {
         return find(
-                        "UPDATE serials SET last_given = last_given + 1 WHERE name = ? RETURNING last_given",
+                        "UPDATE serials SET last_given = last_given + ? WHERE name = ? RETURNING last_given",
                         Row::number,
+                        count,
                         name)
                 .orElseThrow();
     }
 
-    void commit() {
+    /** For a write: runs the action on the writer's thread once the transaction is on disk, before any write completes. */
+    public void afterCommit(Runnable action) {
+        consequences.add(action);
+    }
+
+    /** Returns what was to run afterwards. */
+    List<Runnable> commit() {
         try {
             connection.commit();
         } catch (SQLException e) {
             throw failure(e);
         }
+        List<Runnable> due = List.copyOf(consequences);
+        consequences.clear();
+        return due;
     }
 
     private PreparedStatement prepare(String text, @Nullable Object[] values) throws SQLException {

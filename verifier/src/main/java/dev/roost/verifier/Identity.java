@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The name of a device or a gateway: the first 16 bytes of the SHA-256 hash of its key. It is not a secret. */
-public final class Identity {
+public final class Identity implements Comparable<Identity> {
     private static final int LENGTH = 16;
     private static final Pattern SEPARATORS = Pattern.compile("[\\h\\v:-]");
 
@@ -49,6 +49,12 @@ public final class Identity {
 
     public byte[] toBytes() {
         return ByteBuffer.allocate(LENGTH).putLong(high).putLong(low).array();
+    }
+
+    /** In the order of the bytes, and so of the hex digits. */
+    @Override
+    public int compareTo(Identity other) {
+        return high != other.high ? Long.compareUnsigned(high, other.high) : Long.compareUnsigned(low, other.low);
     }
 
     @Override

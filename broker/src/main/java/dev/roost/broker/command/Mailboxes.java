@@ -150,7 +150,7 @@ public final class Mailboxes {
                         now,
                         change(identity, now, mailbox -> mailbox.exchange(receipt)))
                 .thenApply(change -> {
-                    registrations.refresh(registration, now);
+                    registrations.refresh(identity, now);
                     return change.map(stored -> note(identity, stored)).orElseGet(() -> lastDelivered(identity));
                 });
     }

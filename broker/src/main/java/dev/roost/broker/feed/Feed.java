@@ -1,10 +1,10 @@
 package dev.roost.broker.feed;
 
 import dev.roost.broker.StoredReading;
+import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.sql.FeedTables;
 import dev.roost.broker.sql.Progress;
 import dev.roost.store.Database;
-import dev.roost.store.StoreException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +17,9 @@ public final class Feed {
     private static final int BATCH_BYTES = 32 * 1024;
 
     private final Database database;
+    private final ReadingLog log;
     private final long run;
     private final long startOfRun;
-    private volatile boolean grown = true;
-    private long knownEnd;
 
     /** What follows a position. */
     public sealed interface Next {}
@@ -31,31 +30,23 @@ public final class Feed {
     /** Retention has removed what follows, up to this position. */
     public record Expired(long through) implements Next {}
 
-    public Feed(Database database, long startOfRun, Clock clock) {
+    /** Make it before any reading can come. */
+    public Feed(Database database, ReadingLog log, Clock clock) {
         this.database = database;
-        this.startOfRun = startOfRun;
+        this.log = log;
+        startOfRun = log.end();
         long now = clock.millis();
         run = database.write(sql -> FeedTables.beginRun(sql, now, startOfRun)).join();
     }
 
-    /** Says that a reading has been stored, so that waiting consumers need not ask the database. */
-    public void announce() {
-        grown = true;
+    /** The position of the last reading that is on disk. */
+    public long end() {
+        return log.end();
     }
 
-    /** The position of the last reading that was announced. */
-    public synchronized long end() {
-        if (grown) {
-            // Cleared first, so that no announcement during the query is lost.
-            grown = false;
-            try {
-                knownEnd = database.read(FeedTables::end);
-            } catch (StoreException e) {
-                grown = true;
-                throw e;
-            }
-        }
-        return knownEnd;
+    /** The end before this run of the gateway stored anything. */
+    public long startOfRun() {
+        return startOfRun;
     }
 
     /** The earliest position after which nothing has expired. */

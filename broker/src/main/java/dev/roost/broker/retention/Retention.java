@@ -3,11 +3,10 @@ package dev.roost.broker.retention;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.RateLimiter;
-import dev.roost.broker.sql.FeedTables;
+import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.sql.Progress;
 import dev.roost.broker.sql.RetentionTables;
 import dev.roost.store.Database;
-import dev.roost.store.Sql;
 import dev.roost.verifier.Identity;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +28,7 @@ public final class Retention {
 
     private final RateLimiter logLimit = RateLimiter.create(1.0 / 3600);
     private final Database database;
+    private final ReadingLog log;
     private final Limits limits;
     private final LongSupplier delivered;
     private final RunningTime runningTime;
@@ -38,16 +38,12 @@ public final class Retention {
     public record Limits(Optional<Duration> age, Optional<Long> bytes) {}
 
     /** @param delivered the position after which readings are still to be delivered, and do not expire by age */
-    public Retention(Database database, Limits limits, LongSupplier delivered, Ticker ticker) {
+    public Retention(Database database, ReadingLog log, Limits limits, LongSupplier delivered, Ticker ticker) {
+        this.log = log;
         this.database = database;
         this.limits = limits;
         this.delivered = delivered;
         runningTime = new RunningTime(database, ticker);
-    }
-
-    /** Deletes a device's readings, as part of the write that deletes the device. */
-    public static void forget(Sql sql, Identity identity) {
-        RetentionTables.hide(sql, identity);
     }
 
     /** Does a bounded amount of whatever is due. */
@@ -75,7 +71,8 @@ public final class Retention {
 
     private boolean removeDeleted() {
         Optional<Identity> deleted = database.read(RetentionTables::anyDeleted);
-        deleted.ifPresent(identity -> database.write(sql -> RetentionTables.removeDeleted(sql, identity, BATCH))
+        deleted.ifPresent(identity -> database.write(
+                        sql -> log.removeDeleted(sql, identity) > 0 || RetentionTables.endDeletion(sql, identity) > 0)
                 .join());
         return deleted.isPresent();
     }
@@ -85,8 +82,9 @@ public final class Retention {
         if (position <= swept) {
             return false;
         }
-        database.write(sql -> RetentionTables.sweep(sql, swept, Math.min(position, swept + BATCH)))
-                .join();
+        long through = Math.min(position, swept + BATCH);
+        log.release(through);
+        database.write(sql -> RetentionTables.sweep(sql, swept, through)).join();
         return true;
     }
 
@@ -100,7 +98,7 @@ public final class Retention {
             LOG.warn(
                     "The database has reached --retention-size, so the oldest readings are removed whatever their age");
         }
-        return sweepToward(database.read(FeedTables::end));
+        return sweepToward(log.end());
     }
 
     /** Goes round the readings that were spared as their topics' latest, and removes those that no longer are. */

@@ -9,12 +9,15 @@ import java.util.function.Predicate;
 
 /** The log of readings by position, and the gateway's runs. */
 public final class FeedTables {
+    /** The series from which positions come. */
+    static final String POSITIONS = "position";
+
     private FeedTables() {}
 
     /** The last position given out, even if its reading is gone. */
     public static long end(Sql sql) {
-        return sql.find("SELECT seq FROM sqlite_sequence WHERE name = 'readings'", Row::number)
-                .orElse(0L);
+        return sql.find("SELECT last_given FROM serials WHERE name = ?", Row::number, POSITIONS)
+                .orElseThrow();
     }
 
     /** Visits the readings above one position and up to another, for as long as the visitor returns true. */

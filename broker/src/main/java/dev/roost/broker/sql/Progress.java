@@ -8,6 +8,8 @@ import java.util.Optional;
 public enum Progress {
     /** Up to this position, retention has removed all but the topics' latest readings. */
     SWEPT,
+    /** Up to this position, the tables of counters and of latest readings hold what the readings say. */
+    CHECKPOINT,
     /** For how many milliseconds the gateway has run, over all its starts. */
     RUNNING_TIME,
     /** The position up to which the MQTT server has acknowledged. */

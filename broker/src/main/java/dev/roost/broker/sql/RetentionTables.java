@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The statements that remove readings. Each removes a bounded number, since sensors wait for the same writer. */
 public final class RetentionTables {
     private static final String SUPERSEDED =
-            "NOT EXISTS (SELECT 1 FROM latest_readings l WHERE l.identity = readings.identity AND l.path = readings.path AND l.sequence = readings.sequence)";
+            "NOT EXISTS (SELECT 1 FROM latest_readings l WHERE l.identity = readings.identity AND l.path = readings.path AND l.position = readings.id)";
 
     private RetentionTables() {}
 
@@ -42,6 +42,8 @@ public final class RetentionTables {
     /** Removes the readings above one position and up to another, but for each topic's latest. */
     public static long sweep(Sql sql, long after, long through) {
         sql.update("DELETE FROM readings WHERE id > ? AND id <= ? AND " + SUPERSEDED, after, through);
+        // What is spared may have lost the link that led to it.
+        sql.update("UPDATE readings SET marked = TRUE WHERE id > ? AND id <= ?", after, through);
         sql.update("DELETE FROM arrival_marks WHERE position < ?", through);
         return Progress.SWEPT.set(sql, through);
     }
@@ -64,28 +66,22 @@ public final class RetentionTables {
                 .sum();
     }
 
-    /** Hides all of a device's readings at once, and leaves them to {@link #removeDeleted}. */
-    public static void hide(Sql sql, Identity identity) {
+    /** Hides a device's readings up to the one at this position. */
+    static void hide(Sql sql, Identity identity, long last) {
         Object key = identity.toBytes();
         sql.update("DELETE FROM latest_readings WHERE identity = ?", key);
         sql.update("""
                 INSERT INTO deleted_histories (identity, last_sequence)
-                SELECT identity, sequence FROM readings WHERE identity = ? ORDER BY sequence DESC LIMIT 1
-                ON CONFLICT (identity) DO UPDATE SET last_sequence = excluded.last_sequence""", key);
+                SELECT identity, sequence FROM readings WHERE id = ?
+                ON CONFLICT (identity) DO UPDATE SET last_sequence = excluded.last_sequence""", last);
     }
 
     public static Optional<Identity> anyDeleted(Sql sql) {
         return sql.find("SELECT identity FROM deleted_histories LIMIT 1", row -> Identity.fromBytes(row.bytes()));
     }
 
-    public static int removeDeleted(Sql sql, Identity identity, int limit) {
-        Object key = identity.toBytes();
-        int removed = sql.update("""
-                DELETE FROM readings WHERE id IN (SELECT id FROM readings WHERE identity = ?
-                    AND sequence <= (SELECT last_sequence FROM deleted_histories WHERE identity = ?) LIMIT ?)""", key, key, limit);
-        if (removed < limit) {
-            sql.update("DELETE FROM deleted_histories WHERE identity = ?", key);
-        }
-        return removed;
+    /** For when the last hidden reading is gone. */
+    public static int endDeletion(Sql sql, Identity identity) {
+        return sql.update("DELETE FROM deleted_histories WHERE identity = ?", identity.toBytes());
     }
 }

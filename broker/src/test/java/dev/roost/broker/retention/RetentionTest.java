@@ -3,21 +3,29 @@ package dev.roost.broker.retention;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
-import dev.roost.broker.History;
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
 import dev.roost.broker.feed.Feed;
-import dev.roost.broker.sql.ReadingTables;
+import dev.roost.broker.log.ChainedLog;
+import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.sql.RetentionTables;
+import dev.roost.registry.Details;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.Enrollment;
+import dev.roost.registry.Turns;
 import dev.roost.store.Database;
 import dev.roost.store.Row;
+import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,7 +40,9 @@ class RetentionTest {
             new Retention.Limits(Optional.of(Duration.ofDays(30)), Optional.empty());
 
     private Database database;
-    private History history;
+    private final Turns<Identity> turns = new Turns<>("test", 1);
+    private DeviceRegistry registry;
+    private ReadingLog history;
     private long nanos;
     private long delivered = Long.MAX_VALUE;
     private Instant wallClock = Instant.parse("2026-03-01T00:00:00Z");
@@ -40,11 +50,14 @@ class RetentionTest {
     @BeforeEach
     void open(@TempDir Path folder) {
         database = Database.sqlite(folder.resolve("test.db"), false);
-        history = new History(database);
+        registry = new DeviceRegistry(database, turns, Enrollment.ALLOWLIST, Clock.systemUTC());
+        registry.fleet().importAll(Map.of(ONE, Details.NONE, TWO, Details.NONE), false);
+        history = new ChainedLog(database, registry);
     }
 
     @AfterEach
     void close() {
+        turns.close();
         database.close();
     }
 
@@ -63,6 +76,7 @@ class RetentionTest {
         assertThat(history.latest(ONE, "/door")).isPresent();
 
         store(ONE, "/door", 1003, 1003);
+        history.release(history.end());
         run(retention, Duration.ofSeconds(1));
         assertThat(sequences(ONE)).containsExactly(1001L, 1002L, 1003L);
     }
@@ -117,7 +131,7 @@ class RetentionTest {
         List<Long> left = sequences(ONE);
         long gone = 20_000L - left.size();
         assertThat(left).startsWith(gone + 1).endsWith(20_000L);
-        Feed feed = new Feed(database, 0, Clock.systemUTC());
+        Feed feed = new Feed(database, history, Clock.systemUTC());
         assertThat(feed.after(gone - 1, reading -> true)).isEqualTo(new Feed.Expired(gone));
         assertThat(((Feed.Batch) feed.after(gone, reading -> true))
                         .entries()
@@ -131,17 +145,14 @@ class RetentionTest {
     void aDeletedDevicesReadingsVanishAtOnceAndItsLaterOnesStay() {
         store(ONE, "/temp", 1, 1000);
         store(TWO, "/temp", 1, 1);
-        database.write(sql -> {
-                    Retention.forget(sql, ONE);
-                    return true;
-                })
-                .join();
+        registry.fleet().delete(ONE).join();
         assertThat(sequences(ONE)).isEmpty();
         assertThat(history.latest(ONE, "/temp")).isEmpty();
-        assertThat(((Feed.Batch) new Feed(database, 0, Clock.systemUTC()).after(0, reading -> true)).entries())
+        assertThat(((Feed.Batch) new Feed(database, history, Clock.systemUTC()).after(0, reading -> true)).entries())
                 .extracting(entry -> entry.reading().identity())
                 .containsExactly(TWO);
 
+        registry.fleet().authorize(ONE, Details.NONE).join();
         store(ONE, "/temp", 1001, 1001);
         run(start(MONTH), Duration.ZERO);
         assertThat(sequences(ONE)).containsExactly(1001L);
@@ -151,7 +162,7 @@ class RetentionTest {
     }
 
     private Retention start(Retention.Limits limits) {
-        return new Retention(database, limits, () -> delivered, new Ticker() {
+        return new Retention(database, history, limits, () -> delivered, new Ticker() {
             @Override
             public long read() {
                 return nanos;
@@ -165,14 +176,12 @@ class RetentionTest {
     }
 
     private void store(Identity device, String path, long first, long last) {
-        database.write(sql -> {
-                    for (long number = first; number <= last; number++) {
-                        ReadingTables.append(
-                                sql, new StoredReading(device, path, number, wallClock, 18, new byte[100]));
-                    }
-                    return true;
-                })
-                .join();
+        LongStream.rangeClosed(first, last)
+                .mapToObj(number -> history.append(new ReadingLog.Entry(
+                        new StoredReading(device, path, number, wallClock, 18, new byte[100]),
+                        Counter.of(number, new byte[16]))))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     private List<Long> sequences(Identity device) {

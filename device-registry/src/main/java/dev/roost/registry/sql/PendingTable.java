@@ -5,7 +5,9 @@ import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import dev.roost.verifier.DeviceKey;
 import dev.roost.verifier.Identity;
+import java.net.InetSocketAddress;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,21 +16,42 @@ import org.jspecify.annotations.Nullable;
 public final class PendingTable {
     private static final String SELECT = "SELECT identity, curve, kit, last_seen_at FROM pending_devices";
 
+    private static final int SUBNET_BYTES = 8;
+
     private PendingTable() {}
 
-    /** Adds or refreshes a stranger, and drops the longest silent beyond the limit. Returns how many it dropped. */
-    public static int add(Sql sql, DeviceKey key, @Nullable Identity kit, long now, int limit) {
-        byte[] identity = key.identity().toBytes();
-        sql.update("""
-                INSERT INTO pending_devices (identity, key_hash, curve, kit, last_seen_at) VALUES (?, ?, ?, ?, ?)
-                ON CONFLICT (identity) DO UPDATE SET kit = excluded.kit, last_seen_at = excluded.last_seen_at""", identity, DeviceTables.hash(key), key.curve(), DeviceTables.bytesOrNull(kit), now);
+    /**
+     * Adds or refreshes a stranger. Past the limit a tenth must go, and crowds go first: the extra entries of a port,
+     * then those of a host, then the longest silent. Returns how many went.
+     */
+    public static int add(Sql sql, DeviceKey key, @Nullable Identity kit, InetSocketAddress from, long now, int limit) {
+        sql.update(
+                """
+                INSERT INTO pending_devices (identity, key_hash, curve, kit, host, port, last_seen_at) VALUES (?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (identity) DO UPDATE
+                SET kit = excluded.kit, host = excluded.host, port = excluded.port, last_seen_at = excluded.last_seen_at""",
+                key.identity().toBytes(),
+                DeviceTables.hash(key),
+                key.curve(),
+                DeviceTables.bytesOrNull(kit),
+                host(from),
+                from.getPort(),
+                now);
         long excess = count(sql) - limit;
         if (excess <= 0) {
             return 0;
         }
         return sql.update("""
-                DELETE FROM pending_devices WHERE identity IN
-                    (SELECT identity FROM pending_devices WHERE identity <> ? ORDER BY last_seen_at LIMIT ?)""", identity, excess);
+                DELETE FROM pending_devices WHERE identity IN (SELECT identity FROM pending_devices ORDER BY
+                    row_number() OVER (PARTITION BY host, port ORDER BY last_seen_at DESC) DESC,
+                    row_number() OVER (PARTITION BY host ORDER BY last_seen_at DESC) DESC,
+                    last_seen_at LIMIT ?)""", excess + limit / 10);
+    }
+
+    /** An IPv6 host can take any address of its subnet, so those count as one. */
+    private static String host(InetSocketAddress from) {
+        byte[] address = from.getAddress().getAddress();
+        return HexFormat.of().formatHex(address, 0, Math.min(address.length, SUBNET_BYTES));
     }
 
     public static long count(Sql sql) {

@@ -62,7 +62,13 @@ public final class RegistrationResource implements Resource {
             registerUnsigned(call);
         } else {
             call.respondWhen(registrar
-                    .register(call.signedTarget(), call.query(), call.payload(), call.contentFormat(), call::inNameOf)
+                    .register(
+                            call.signedTarget(),
+                            call.query(),
+                            call.payload(),
+                            call.contentFormat(),
+                            call.peer(),
+                            call::inNameOf)
                     .thenApply(verdict -> answer(call, verdict)));
         }
     }

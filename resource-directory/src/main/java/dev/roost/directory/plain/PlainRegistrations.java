@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Registration, update, removal and garbage collection for unsigned clients (RFC 9176, section 5). */
 public final class PlainRegistrations implements AutoCloseable {
-    /** How long an expired registration can still be refreshed, unless its room is needed. */
-    private static final Duration GRACE = Duration.ofDays(1);
+    /** How long an expired registration can still be refreshed, unless its room is needed. It outlasts a clock that is a day ahead. */
+    private static final Duration GRACE = Duration.ofDays(2);
 
     private static final int MAX_PARAMETERS = 64;
     private static final int COLLECTED_AT_ONCE = 2000;

@@ -18,6 +18,7 @@ import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.RegistrationAnswer;
 import dev.roost.verifier.internal.SigningKey;
 import dev.roost.verifier.internal.Window;
+import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -69,20 +70,27 @@ public final class Registrar {
      * @param named hears first which device the message claims to be from
      */
     public CompletableFuture<Verdict> register(
-            String target, List<String> query, byte[] message, int contentFormat, Consumer<Identity> named)
+            String target,
+            List<String> query,
+            byte[] message,
+            int contentFormat,
+            InetSocketAddress from,
+            Consumer<Identity> named)
             throws Refusal {
         SignedRequest request = SignedRequest.parse(target, query, message, contentFormat);
         named.accept(request.identity());
-        return registry.inTurn(request.identity(), request.weight(), () -> judge(request));
+        return registry.inTurn(request.identity(), request.weight(), () -> judge(request, from));
     }
 
-    private CompletableFuture<Verdict> judge(SignedRequest request) throws Refusal {
-        DeviceKey key = request.prove(policy.weakCurvesAllowed());
+    private CompletableFuture<Verdict> judge(SignedRequest request, InetSocketAddress from) throws Refusal {
+        DeviceKey proven = request.prove(policy.weakCurvesAllowed());
+        // The object that is already held, so that a device that registers again is not in memory twice.
+        DeviceKey key = registry.find(proven.identity()).map(Device::key).orElse(proven);
         Set<DeviceKey> kitMembers = request.document().kitMembers(key);
         Optional<Identity> kit = kitMembers.isEmpty() ? Optional.empty() : Optional.of(Kit.identityOf(kitMembers));
         Optional<Device> admitted = registry.admit(key, kit);
         if (admitted.isEmpty()) {
-            return registry.turnAway(key, kit);
+            return registry.turnAway(key, kit, from);
         }
         Counter last = admitted.get().counter();
         Optional<SignedRegistration> current = registrations.find(key.identity());
@@ -97,16 +105,11 @@ public final class Registrar {
                 && !challenges.isMet(subject, request.echo())) {
             return completedFuture(new Challenged(challenges.issue(subject)));
         }
-        return store(request, admitted.get(), key, kitMembers, current);
+        return store(request, admitted.get(), key, kitMembers);
     }
 
     private CompletableFuture<Verdict> store(
-            SignedRequest request,
-            Device device,
-            DeviceKey key,
-            Set<DeviceKey> kitMembers,
-            Optional<SignedRegistration> current)
-            throws Refusal {
+            SignedRequest request, Device device, DeviceKey key, Set<DeviceKey> kitMembers) throws Refusal {
         Instant now = clock.instant();
         LongFunction<SignedRegistration> withHandle = handle -> new SignedRegistration(
                 handle,
@@ -115,17 +118,11 @@ public final class Registrar {
                 new Lease(request.lifetime(), now.toEpochMilli()),
                 request.parameters(),
                 request.document().links());
-        long growth = withHandle.apply(0).weight()
-                - current.map(SignedRegistration::weight).orElse(0L);
-        return registrations
-                .quota()
-                .reserve(
-                        current.isPresent() ? 0 : 1,
-                        growth,
-                        () -> registry.accept(device, key, request.counter(), now, sql -> {
-                            registry.kits().noteMembers(sql, kitMembers);
-                            return SignedTable.save(sql, key.identity(), withHandle);
-                        }))
+        registrations.requireRoom(withHandle.apply(0));
+        return registry.accept(device, key, request.counter(), now, sql -> {
+                    registry.kits().noteMembers(sql, kitMembers);
+                    return SignedTable.save(sql, key.identity(), withHandle);
+                })
                 .thenApply(saved -> {
                     SignedRegistration registration =
                             saved.orElseGet(() -> withHandle.apply(registrations.storedHandle(key.identity())));

@@ -11,6 +11,7 @@ import dev.roost.verifier.internal.Base64Url;
 import dev.roost.verifier.internal.TopicPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
 public record SignedRegistration(
         long handle, DeviceKey key, Details details, Lease lease, List<Attribute> parameters, List<Link> links)
         implements Registration {
+    private static final long DEVICE_BYTES = 720;
+    private static final long TERM_BYTES = 10;
+    private static final long TOPIC_BYTES = 12;
     private static final List<Attribute> SERVED_AS =
             List.of(new Attribute("ct", "110 112 18 0 50"), new Attribute("obs", null));
 
@@ -29,13 +33,14 @@ public record SignedRegistration(
         return key.identity();
     }
 
-    public boolean hasTopic(String path) {
+    /** The path as the registration holds it, if it is one of its topics. */
+    public Optional<String> topic(String path) {
         for (Link link : links) {
             if (link.target().equals(path)) {
-                return true;
+                return Optional.of(link.target());
             }
         }
-        return false;
+        return Optional.empty();
     }
 
     @Override
@@ -76,7 +81,13 @@ public record SignedRegistration(
         return new SignedRegistration(handle, key, newDetails, lease, parameters, links);
     }
 
+    /** About how much memory its device takes in all, less the links and parameters, which devices share. */
     long weight() {
-        return Registration.weigh(parameters, links) + key.other().length;
+        long terms = parameters.size()
+                + links.stream()
+                        .flatMap(link -> link.attributes().stream())
+                        .mapToLong(attribute -> attribute.matchable().size())
+                        .sum();
+        return DEVICE_BYTES + TERM_BYTES * terms + TOPIC_BYTES * links.size() + 2L * key.other().length;
     }
 }

@@ -1,14 +1,15 @@
 package dev.roost.directory.signed;
 
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import dev.roost.directory.Directory;
 import dev.roost.directory.Quota;
+import dev.roost.directory.Registration;
+import dev.roost.directory.link.Attribute;
 import dev.roost.directory.link.Link;
 import dev.roost.directory.sql.SignedTable;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
+import dev.roost.verifier.Refusal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +23,11 @@ public final class SignedRegistrations {
     private final Map<Identity, SignedRegistration> byIdentity = new ConcurrentHashMap<>();
     private final Map<Long, Identity> byHandle = new ConcurrentHashMap<>();
     private final List<Consumer<Identity>> listeners = new CopyOnWriteArrayList<>();
-    private final Quota quota = new Quota("registrations", Long.MAX_VALUE, Quota.heapDividedBy(2));
+    private final Quota quota = new Quota("registrations", Long.MAX_VALUE, 5 * Quota.heapDividedBy(8));
 
-    /** A fleet is made of few models, whose devices all register the same links. */
-    private final Interner<List<Link>> sharedLinks = Interners.newWeakInterner();
+    private final Shared<List<Link>> sharedLinks = new Shared<>(quota, links -> Registration.weigh(List.of(), links));
+    private final Shared<List<Attribute>> sharedParameters =
+            new Shared<>(quota, parameters -> Registration.weigh(parameters, List.of()));
 
     private final Database database;
     private final Directory directory;
@@ -33,10 +35,7 @@ public final class SignedRegistrations {
     public SignedRegistrations(Database database, DeviceRegistry registry, Directory directory) {
         this.database = database;
         this.directory = directory;
-        SignedTable.load(database, registry, (device, registration) -> {
-            quota.add(1, registration.weight());
-            put(registration, device.revoked());
-        });
+        SignedTable.load(database, registry, (device, registration) -> put(registration, device.revoked()));
         registry.onDelete(SignedTable::delete);
         registry.afterDelete(this::forget);
         registry.onChange(device -> find(device.identity())
@@ -56,9 +55,9 @@ public final class SignedRegistrations {
         listeners.add(listener);
     }
 
-    /** Restarts the lifetime after an accepted reading. The counter's row already holds that time. */
-    public void refresh(SignedRegistration registration, Instant at) {
-        directory.refresh(registration, at.toEpochMilli());
+    /** Restarts the lifetime after an accepted message, whose time is on disk with its counter. */
+    public void refresh(Identity identity, Instant at) {
+        find(identity).ifPresent(registration -> directory.refresh(registration, at.toEpochMilli()));
     }
 
     /** For a registration that reached the disk although its commit reported a failure. */
@@ -66,8 +65,21 @@ public final class SignedRegistrations {
         return database.read(sql -> SignedTable.handleOf(sql, identity)).orElseThrow();
     }
 
-    Quota quota() {
-        return quota;
+    /** A device can always register again as it did before. */
+    void requireRoom(SignedRegistration draft) throws Refusal {
+        long freed = find(draft.identity()).map(SignedRegistration::weight).orElse(0L);
+        quota.requireRoom(
+                0,
+                draft.weight()
+                        - freed
+                        + sharedLinks.costOf(draft.links())
+                        + sharedParameters.costOf(draft.parameters()));
+    }
+
+    private void giveBack(SignedRegistration old) {
+        quota.add(-1, -old.weight());
+        sharedLinks.giveBack(old.links());
+        sharedParameters.giveBack(old.parameters());
     }
 
     private void forget(Identity identity) {
@@ -75,7 +87,7 @@ public final class SignedRegistrations {
         if (old != null) {
             byHandle.remove(old.handle());
             directory.remove(old.handle());
-            quota.add(-1, -old.weight());
+            giveBack(old);
             listeners.forEach(listener -> listener.accept(identity));
         }
     }
@@ -86,9 +98,11 @@ public final class SignedRegistrations {
                 given.key(),
                 given.details(),
                 given.lease(),
-                given.parameters(),
-                sharedLinks.intern(given.links()));
-        byIdentity.put(registration.identity(), registration);
+                sharedParameters.take(given.parameters()),
+                sharedLinks.take(given.links()));
+        quota.add(1, registration.weight());
+        Optional.ofNullable(byIdentity.put(registration.identity(), registration))
+                .ifPresent(this::giveBack);
         byHandle.put(registration.handle(), registration.identity());
         if (revoked) {
             directory.remove(registration.handle());

@@ -2,8 +2,12 @@ package dev.roost.directory.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.roost.directory.Handles;
 import dev.roost.directory.Lease;
+import dev.roost.directory.link.Link;
 import dev.roost.directory.link.LinkWriter;
 import dev.roost.directory.signed.SignedRegistration;
 import dev.roost.registry.Device;
@@ -13,32 +17,39 @@ import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import dev.roost.store.StoreException;
 import dev.roost.verifier.Identity;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 
 /** The table of signed registrations. */
 public final class SignedTable {
+    private static final int MODELS = 1000;
+
     private SignedTable() {}
 
     public static void load(
             Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
-        database.forEach("SELECT identity, handle, lifetime, parameters, links FROM registrations", row -> {
-            Identity identity = Identity.fromBytes(row.bytes());
-            Device device = registry.find(identity)
-                    .filter(found -> found.key() != null)
-                    .orElseThrow(
-                            () -> new StoreException("the database has a registration but no key for " + identity));
-            visitor.accept(
-                    device,
-                    new SignedRegistration(
-                            row.number(),
-                            requireNonNull(device.key()),
-                            device.details(),
-                            new Lease(row.number(), device.acceptedAt()),
-                            StoredLinks.readParameters(row.text()),
-                            StoredLinks.read(row.text())));
-        });
+        // Most devices have the same texts, which then need reading only once.
+        LoadingCache<String, List<Link>> parsed =
+                CacheBuilder.newBuilder().maximumSize(MODELS).build(CacheLoader.from(StoredLinks::read));
+        database.forEach(
+                "SELECT identity, handle, lifetime, parameters, links FROM registrations ORDER BY handle", row -> {
+                    Identity identity = Identity.fromBytes(row.bytes());
+                    Device device = registry.find(identity)
+                            .filter(found -> found.key() != null)
+                            .orElseThrow(() ->
+                                    new StoreException("the database has a registration but no key for " + identity));
+                    visitor.accept(
+                            device,
+                            new SignedRegistration(
+                                    row.number(),
+                                    requireNonNull(device.key()),
+                                    device.details(),
+                                    new Lease(row.number(), device.acceptedAt()),
+                                    parsed.getUnchecked(row.text()).get(0).attributes(),
+                                    parsed.getUnchecked(row.text())));
+                });
     }
 
     public static Optional<Long> handleOf(Sql sql, Identity identity) {

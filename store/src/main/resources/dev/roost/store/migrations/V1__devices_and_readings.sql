@@ -16,7 +16,7 @@ CREATE TABLE key_owners (
     identity ${bytes} NOT NULL
 ) ${clustered};
 
--- Rows here are never deleted, and their numbers only rise.
+-- Rows here are never deleted, and their numbers only rise. The readings past the checkpoint may hold higher ones.
 CREATE TABLE counters (
     identity    ${bytes} NOT NULL PRIMARY KEY,
     sequence    BIGINT NOT NULL,
@@ -28,16 +28,18 @@ CREATE TABLE pending_devices (
     identity     ${bytes} NOT NULL PRIMARY KEY,
     key_hash     ${bytes} NOT NULL,
     curve        TEXT NOT NULL,
+    -- Where it last registered from, so that a crowd from one place makes room first.
+    host         TEXT NOT NULL,
+    port         INTEGER NOT NULL,
     last_seen_at BIGINT NOT NULL
 ) ${clustered};
-CREATE INDEX pending_devices_by_age ON pending_devices (last_seen_at);
 
 -- The last number given out, so that none is given twice.
 CREATE TABLE serials (
     name       TEXT NOT NULL PRIMARY KEY,
     last_given BIGINT NOT NULL
 );
-INSERT INTO serials (name, last_given) VALUES ('handle', 0);
+INSERT INTO serials (name, last_given) VALUES ('handle', 0), ('position', 0), ('probe', 0);
 
 -- Parameters and links are in link format. The lifetime, in seconds, runs from the counter's accepted_at.
 CREATE TABLE registrations (
@@ -48,21 +50,26 @@ CREATE TABLE registrations (
     links      TEXT NOT NULL
 );
 
--- The signed originals, with all that is needed to check them again.
+-- The signed originals, with all that is needed to check them again. An id is a position in the feed.
 CREATE TABLE readings (
-    id             ${serial},
+    id             ${position} NOT NULL,
+    -- The id of the device's reading before this one, or 0. Marked readings are the entries to that chain.
+    previous       BIGINT NOT NULL,
+    marked         BOOLEAN NOT NULL,
     identity       ${bytes} NOT NULL,
     sequence       BIGINT NOT NULL,
+    fingerprint    ${bytes} NOT NULL,
     path           TEXT NOT NULL,
     received_at    BIGINT NOT NULL,
     content_format INTEGER NOT NULL,
-    envelope       ${bytes} NOT NULL
+    envelope       ${bytes} NOT NULL,
+    ${readingKeys}
 );
-CREATE UNIQUE INDEX readings_by_device ON readings (identity, sequence);
+CREATE UNIQUE INDEX readings_by_mark ON readings (identity, sequence) WHERE marked;
 
 CREATE TABLE latest_readings (
     identity ${bytes} NOT NULL,
     path     TEXT NOT NULL,
-    sequence BIGINT NOT NULL,
+    position BIGINT NOT NULL,
     PRIMARY KEY (identity, path)
 ) ${clustered};

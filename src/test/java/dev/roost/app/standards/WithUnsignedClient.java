@@ -3,38 +3,22 @@ package dev.roost.app.standards;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.roost.app.testing.RawClient;
-import dev.roost.app.testing.TestGateway;
-import java.nio.file.Path;
+import dev.roost.app.testing.WithGateway;
 import java.time.Duration;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
-/** One gateway for all the tests of a class, which keep apart by the names that they use. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class WithGateway {
-    TestGateway gateway;
+/** Tests that share a gateway which takes unsigned clients. They keep apart by the names that they use. */
+abstract class WithUnsignedClient extends WithGateway {
     RawClient client;
 
-    @BeforeAll
-    void startGateway(@TempDir Path folder) {
-        gateway = TestGateway.in(folder, flags());
-    }
-
-    String[] flags() {
+    @Override
+    protected String[] flags() {
         return new String[] {"--allow-unsigned"};
     }
 
     @BeforeEach
     void connect() {
         client = gateway.newClient();
-    }
-
-    @AfterAll
-    void stopGateway() {
-        gateway.close();
     }
 
     void pass(long seconds) {

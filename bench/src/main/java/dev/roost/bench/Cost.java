@@ -1,0 +1,26 @@
+package dev.roost.bench;
+
+import com.google.common.math.Quantiles;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * What a server spent on requests that came as fast as it answered them.
+ *
+ * @param micros the CPU time of its whole process for one request
+ */
+record Cost(double rate, double micros) {
+    static Cost of(Server server, Load load, List<byte[]> datagrams) throws IOException {
+        Duration before = server.cpu();
+        long start = System.nanoTime();
+        load.run(datagrams);
+        double seconds = (System.nanoTime() - start) / 1e9;
+        return new Cost(datagrams.size() / seconds, server.cpu().minus(before).toNanos() / 1000.0 / datagrams.size());
+    }
+
+    static double median(List<Cost> costs, ToDoubleFunction<Cost> figure) {
+        return Quantiles.median().compute(costs.stream().mapToDouble(figure).toArray());
+    }
+}

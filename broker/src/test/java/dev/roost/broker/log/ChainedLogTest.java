@@ -1,0 +1,207 @@
+package dev.roost.broker.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.primitives.Longs;
+import dev.roost.broker.Selection;
+import dev.roost.broker.StoredReading;
+import dev.roost.broker.retention.Retention;
+import dev.roost.registry.Details;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.Enrollment;
+import dev.roost.registry.Turns;
+import dev.roost.store.Database;
+import dev.roost.store.Row;
+import dev.roost.verifier.Counter;
+import dev.roost.verifier.Identity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
+
+class ChainedLogTest {
+    private static final List<Identity> DEVICES = Stream.of("11", "22", "ee")
+            .map(digits -> Identity.parse(digits.repeat(16)))
+            .toList();
+    private static final Identity ONE = DEVICES.get(0);
+    private static final List<String> PATHS = List.of("/a", "/a", "/a", "/b", "/rare");
+
+    /** A log, and a list for each device that does the same in the plainest way. */
+    private static final class World implements AutoCloseable {
+        final Path folder = Files.createTempDirectory("chained-log");
+        final Database database = Database.sqlite(folder.resolve("db"), false);
+        final Turns<Identity> turns = new Turns<>("test", 1);
+        final Map<Identity, List<StoredReading>> model = new HashMap<>();
+        final Map<Identity, Long> last = new HashMap<>();
+        DeviceRegistry registry;
+        ChainedLog log;
+
+        World() throws IOException {
+            restart();
+            for (Identity device : DEVICES) {
+                registry.fleet().authorize(device, Details.NONE).join();
+                model.put(device, new ArrayList<>());
+                last.put(device, 0L);
+            }
+        }
+
+        void restart() {
+            registry = new DeviceRegistry(database, turns, Enrollment.ALLOWLIST, Clock.systemUTC());
+            log = new ChainedLog(database, registry);
+        }
+
+        CompletableFuture<ReadingLog.Appended> append(Identity device, String path, long sequence) {
+            StoredReading reading =
+                    new StoredReading(device, path, sequence, Instant.ofEpochMilli(sequence), 18, new byte[1]);
+            model.get(device).add(reading);
+            last.put(device, sequence);
+            return log.append(new ReadingLog.Entry(reading, counter(sequence)));
+        }
+
+        void deleteAndAdmitAgain(Identity device) {
+            registry.fleet().delete(device).join();
+            registry.fleet().authorize(device, Details.NONE).join();
+            model.get(device).clear();
+        }
+
+        @Override
+        public void close() throws IOException {
+            turns.close();
+            database.close();
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    private static Counter counter(long sequence) {
+        return Counter.of(sequence, Longs.toByteArray(sequence));
+    }
+
+    @Property(seed = "8387", tries = 6, shrinking = ShrinkingMode.OFF)
+    void pagesAndCountersAreThoseOfAPlainListThroughCheckpointsRestartsAndDeletions(@ForAll long seed)
+            throws IOException {
+        Random random = new Random(seed);
+        try (World world = new World()) {
+            Retention.Limits forever = new Retention.Limits(Optional.empty(), Optional.empty());
+            for (int step = 0; step < 60; step++) {
+                Identity device = DEVICES.get(random.nextInt(DEVICES.size()));
+                switch (random.nextInt(12)) {
+                    case 0, 1 -> world.restart();
+                    case 2 -> world.log.release(world.log.end());
+                    case 3 -> world.deleteAndAdmitAgain(device);
+                    case 4 ->
+                        new Retention(world.database, world.log, forever, () -> 0, Ticker.systemTicker()).runRound();
+                    default ->
+                        Stream.generate(() -> world.append(
+                                        device,
+                                        PATHS.get(random.nextInt(PATHS.size())),
+                                        world.last.get(device) + 1 + random.nextInt(3)))
+                                .limit(random.nextInt(120))
+                                .toList()
+                                .forEach(CompletableFuture::join);
+                }
+                DEVICES.forEach(each -> compare(world, each, random));
+            }
+            new Retention(world.database, world.log, forever, () -> 0, Ticker.systemTicker()).runRound();
+            Optional<Long> rows = world.database.read(sql -> sql.find("SELECT count(*) FROM readings", Row::number));
+            assertThat(rows)
+                    .contains(
+                            world.model.values().stream().mapToLong(List::size).sum());
+        }
+    }
+
+    private static void compare(World world, Identity device, Random random) {
+        long last = world.last.get(device);
+        boolean newest = random.nextBoolean();
+        long after = random.nextBoolean() ? 0 : random.nextLong(last + 2);
+        int limit = 1 + random.nextInt(200);
+        Optional<String> path = Optional.of("/rare").filter(any -> random.nextInt(3) == 0);
+        Optional<Instant> from = Optional.of(Instant.ofEpochMilli(last / 2)).filter(any -> random.nextInt(3) == 0);
+        List<StoredReading> all = world.model.get(device);
+
+        assertThat(world.log.after(
+                        new Selection(
+                                device,
+                                path,
+                                from,
+                                Optional.empty(),
+                                newest ? Selection.Order.NEWEST : Selection.Order.OLDEST),
+                        after,
+                        limit))
+                .extracting(StoredReading::sequence)
+                .isEqualTo((newest ? Lists.reverse(all) : all)
+                        .stream()
+                                .filter(reading -> after == 0
+                                        || (newest ? reading.sequence() < after : reading.sequence() > after))
+                                .filter(reading ->
+                                        path.map(reading.path()::equals).orElse(true))
+                                .filter(reading -> from.map(
+                                                time -> !reading.receivedAt().isBefore(time))
+                                        .orElse(true))
+                                .map(StoredReading::sequence)
+                                .limit(limit)
+                                .toList());
+        assertThat(world.log.latest(device, "/b").map(StoredReading::sequence))
+                .isEqualTo(Lists.reverse(all).stream()
+                        .filter(reading -> reading.path().equals("/b"))
+                        .findFirst()
+                        .map(StoredReading::sequence));
+        assertThat(world.registry.find(device).orElseThrow().counter())
+                .isEqualTo(last == 0 ? Counter.START : counter(last));
+    }
+
+    @Test
+    void aCommitThatReachedTheDiskUnreportedIsFoundAndNotStoredAgain() throws IOException {
+        try (World world = new World()) {
+            ChainedLog unaware = world.log;
+            DeviceRegistry itsRegistry = world.registry;
+            List<Long> announced = new CopyOnWriteArrayList<>();
+            unaware.onReading(reading -> announced.add(reading.sequence()));
+            world.restart();
+            world.append(ONE, "/a", 5).join();
+            world.log = unaware;
+
+            assertThat(world.append(ONE, "/a", 5).join()).isEqualTo(ReadingLog.Appended.BEHIND);
+            assertThat(itsRegistry.find(ONE).orElseThrow().counter()).isEqualTo(counter(5));
+            assertThat(world.append(ONE, "/a", 6).join()).isEqualTo(ReadingLog.Appended.STORED);
+            assertThat(announced).containsExactly(5L, 6L);
+        }
+    }
+
+    @Test
+    void aDeviceThatKeepsInventingTopicsHoldsABoundedNumberOfPointers() throws IOException {
+        try (World world = new World()) {
+            for (int round = 0; round < 3; round++) {
+                LongStream.rangeClosed(round * 200L + 1, round * 200L + 200)
+                        .mapToObj(number -> world.append(ONE, "/t" + number, number))
+                        .toList()
+                        .forEach(CompletableFuture::join);
+                world.log.release(world.log.end());
+            }
+            world.restart();
+
+            Optional<Long> rows =
+                    world.database.read(sql -> sql.find("SELECT count(*) FROM latest_readings", Row::number));
+            assertThat(rows).contains((long) Trail.MAX_TOPICS);
+            assertThat(world.log.latest(ONE, "/t600")).isPresent();
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package dev.roost.coap;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import java.net.InetSocketAddress;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Keeps the gateway from being an amplifier: a peer gets more than it has paid for only once it is known to receive. */
+final class Reach {
+    /** An answer this short has no payload, and is no longer than the request that it answers. */
+    private static final int FREE_BYTES = 16;
+
+    private static final int PROVEN_PEERS = 100_000;
+    private static final int PROBES = 32_768;
+    private static final int HELD = 2048;
+    private static final Duration PROOF_LIFETIME = Duration.ofMinutes(10);
+    private static final Duration PROBE_LIFETIME = Duration.ofMinutes(2);
+
+    /** Within a client's ACK_TIMEOUT. */
+    private static final int PATIENCE_MILLIS = 1000;
+
+    /** libcoap answers at most four pings a second. */
+    private static final int PING_PAUSE_MILLIS = 300;
+
+    private final Cache<InetSocketAddress, Boolean> proven = CacheBuilder.newBuilder()
+            .maximumSize(PROVEN_PEERS)
+            .expireAfterWrite(PROOF_LIFETIME)
+            .build();
+    private final Cache<InetSocketAddress, Probe> probes = CacheBuilder.newBuilder()
+            .maximumSize(PROBES)
+            .expireAfterWrite(PROBE_LIFETIME)
+            .build();
+    private final Credits credits = new Credits();
+    private final Semaphore room = new Semaphore(HELD);
+    private final List<Network> exempt;
+    private final ScheduledExecutorService timer;
+
+    /** A socket, with no questions asked. */
+    interface Wire {
+        void write(byte[] datagram, InetSocketAddress peer);
+    }
+
+    Reach(List<Network> exempt, ScheduledExecutorService timer) {
+        this.exempt = exempt;
+        this.timer = timer;
+    }
+
+    void received(byte[] datagram, InetSocketAddress peer, Wire wire) {
+        if (isExempt(peer)) {
+            return;
+        }
+        credits.earn(peer, datagram.length);
+        Probe probe = Datagrams.isReset(datagram) ? probes.getIfPresent(peer) : null;
+        if (probe == null) {
+            return;
+        }
+        switch (probe.reset(Datagrams.messageId(datagram))) {
+            case PROVEN -> prove(peer, probe);
+            case PING_AGAIN -> pingTwice(probe, peer, wire);
+            case NOTHING -> {}
+        }
+    }
+
+    void echoed(InetSocketAddress peer, byte[] echo) {
+        Probe probe = probes.getIfPresent(peer);
+        if (probe != null && MessageDigest.isEqual(echo, probe.echo)) {
+            prove(peer, probe);
+        }
+    }
+
+    boolean isKnownToReceive(InetSocketAddress peer) {
+        return isExempt(peer) || proven.getIfPresent(peer) != null;
+    }
+
+    /** For a peer that goes on showing it in another way, such as by acknowledging notifications. */
+    void renew(InetSocketAddress peer) {
+        if (!isExempt(peer)) {
+            proven.put(peer, true);
+        }
+    }
+
+    /** Sends a datagram now, or a refusal with less of its text, or holds it back until the peer is proven. */
+    void send(byte[] datagram, InetSocketAddress peer, Wire wire) {
+        if (datagram.length <= FREE_BYTES || isKnownToReceive(peer)) {
+            wire.write(datagram, peer);
+        } else if (!sendOnCredit(datagram, peer, wire)) {
+            afterProof(
+                    peer,
+                    wire,
+                    () -> wire.write(datagram, peer),
+                    echo -> Datagrams.challengeInPlaceOf(datagram, echo)
+                            .ifPresent(challenge -> sendOnCredit(challenge, peer, wire)));
+        }
+    }
+
+    private boolean sendOnCredit(byte[] datagram, InetSocketAddress peer, Wire wire) {
+        if (credits.spend(peer, datagram.length, datagram.length) > 0) {
+            wire.write(datagram, peer);
+            return true;
+        }
+        OptionalInt head = Datagrams.lengthOfRefusalWithoutText(datagram);
+        head.ifPresent(least -> {
+            int length = credits.spend(peer, least, datagram.length);
+            if (length > 0) {
+                wire.write(Datagrams.cutText(datagram, least, length), peer);
+            }
+        });
+        return head.isPresent();
+    }
+
+    /**
+     * Runs one of two actions: the second, with an Echo value, if the peer answers no ping in time. With too many
+     * waiting it runs neither, and the peer's retransmission finds the proof.
+     */
+    void afterProof(InetSocketAddress peer, Wire wire, Runnable onProof, Consumer<byte[]> onSilence) {
+        Probe probe = probes.asMap().computeIfAbsent(peer, first -> new Probe());
+        if (room.tryAcquire()) {
+            probe.hold(onProof);
+            later(PATIENCE_MILLIS, () -> {
+                room.release();
+                if (probe.withdraw(onProof)) {
+                    onSilence.accept(probe.echo);
+                }
+            });
+        }
+        if (isKnownToReceive(peer)) {
+            prove(peer, probe);
+        } else {
+            sendOnCredit(probe.ping(), peer, wire);
+        }
+    }
+
+    private void pingTwice(Probe probe, InetSocketAddress peer, Wire wire) {
+        sendOnCredit(probe.ping(), peer, wire);
+        if (probe.isHalfway()) {
+            later(PING_PAUSE_MILLIS, () -> {
+                if (probe.isHalfway()) {
+                    sendOnCredit(probe.ping(), peer, wire);
+                }
+            });
+        }
+    }
+
+    private void prove(InetSocketAddress peer, Probe probe) {
+        proven.put(peer, true);
+        probes.invalidate(peer);
+        probe.release().forEach(Runnable::run);
+    }
+
+    private void later(int millis, Runnable task) {
+        if (!timer.isShutdown()) {
+            var unused = timer.schedule(task, millis, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private boolean isExempt(InetSocketAddress peer) {
+        for (Network network : exempt) {
+            if (network.contains(peer.getAddress())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.roost.coap;
+
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/**
+ * Decides whose writes are worth a signature check when there are too many. A sender is judged by how its own messages
+ * have fared, never by the name in them, so forgeries in a device's name cost that device nothing. Nobody is banned,
+ * since any address can be forged: senders in bad standing only share a small part of the gateway.
+ */
+final class Triage {
+    private static final int TRUSTED_SLOTS = 1 << 20;
+    private static final int DEBT_SLOTS = 1 << 16;
+
+    /** An address and port may fail 16 times at once, and once a second after that. */
+    private static final Duration SENDER_TOLERANCE = Duration.ofSeconds(16);
+
+    private static final long SENDER_FAILURE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** A host, which may be a NAT, may fail 4,000 times at once and 400 times a second, not counting its suspects. */
+    private static final Duration HOST_TOLERANCE = Duration.ofSeconds(10);
+
+    private static final long HOST_FAILURE_NANOS = TimeUnit.MICROSECONDS.toNanos(2500);
+
+    /** Suspects share 2,500 checks a second, or a quarter of the receiving thread if that is less. */
+    private static final Duration SUSPECTS_TOLERANCE = Duration.ofSeconds(4);
+
+    private static final long SUSPECT_NANOS = TimeUnit.MICROSECONDS.toNanos(400);
+    private static final int RECEIVER_SHARES = 4;
+    private static final int BYTES_A_UNIT = 1024;
+
+    private final PeerHash hash = new PeerHash();
+    private final AtomicIntegerArray trusted = new AtomicIntegerArray(TRUSTED_SLOTS);
+    private final Debts senders = new Debts(DEBT_SLOTS, SENDER_TOLERANCE);
+    private final Debts hosts = new Debts(DEBT_SLOTS, HOST_TOLERANCE);
+    private final Debts allSuspects = new Debts(1, SUSPECTS_TOLERANCE);
+    private final Semaphore strangersRoom = new Semaphore(4096);
+    private final Semaphore suspectsRoom = new Semaphore(128);
+
+    private enum Standing {
+        /** Its last message was a device's, and was accepted. */
+        TRUSTED,
+        STRANGER,
+        SUSPECT
+    }
+
+    /** Lets a write in, or refuses it as {@code overloaded}. */
+    Ticket admit(InetSocketAddress peer, int bytes) throws Refusal {
+        long key = hash.of(peer);
+        int units = 1 + bytes / BYTES_A_UNIT;
+        if (trusted.get(slot(key)) == fingerprint(key)) {
+            return new Ticket(Standing.TRUSTED, peer, key, 0);
+        }
+        if (!senders.isOverdrawn(key) && !hosts.isOverdrawn(hash.ofHost(peer))) {
+            if (!strangersRoom.tryAcquire(units)) {
+                throw new Refusal(Reason.OVERLOADED, "too many messages are waiting");
+            }
+            return new Ticket(Standing.STRANGER, peer, key, units);
+        }
+        if (allSuspects.isOverdrawn(0) || !suspectsRoom.tryAcquire(units)) {
+            throw new Refusal(Reason.OVERLOADED, "too many messages from here were refused");
+        }
+        allSuspects.charge(0, SUSPECT_NANOS);
+        return new Ticket(Standing.SUSPECT, peer, key, units);
+    }
+
+    private static int slot(long key) {
+        return (int) key & (TRUSTED_SLOTS - 1);
+    }
+
+    private static int fingerprint(long key) {
+        return (int) (key >>> Integer.SIZE) | 1;
+    }
+
+    /** How a write ended. */
+    enum Outcome {
+        DEVICE_ACCEPTED,
+        REFUSED,
+        OTHER
+    }
+
+    /** One admitted write. */
+    final class Ticket {
+        private final Standing standing;
+        private final InetSocketAddress peer;
+        private final long key;
+        private final int units;
+        private final long admittedAt;
+
+        private Ticket(Standing standing, InetSocketAddress peer, long key, int units) {
+            this.standing = standing;
+            this.peer = peer;
+            this.key = key;
+            this.units = units;
+            admittedAt = standing == Standing.SUSPECT ? System.nanoTime() : 0;
+        }
+
+        /** Says that the receiving thread is done with it. */
+        void handedOn() {
+            if (standing == Standing.SUSPECT) {
+                allSuspects.charge(0, Math.max(0, RECEIVER_SHARES * (System.nanoTime() - admittedAt) - SUSPECT_NANOS));
+            }
+        }
+
+        /** Call this exactly once. */
+        void settle(Outcome outcome) {
+            if (standing != Standing.TRUSTED) {
+                (standing == Standing.SUSPECT ? suspectsRoom : strangersRoom).release(units);
+            }
+            if (outcome == Outcome.DEVICE_ACCEPTED) {
+                trusted.lazySet(slot(key), fingerprint(key));
+            } else if (outcome == Outcome.REFUSED) {
+                trusted.compareAndSet(slot(key), fingerprint(key), 0);
+                // Only what a sender does before it is a suspect counts against its neighbours.
+                if (!senders.isOverdrawn(key)) {
+                    hosts.charge(hash.ofHost(peer), HOST_FAILURE_NANOS);
+                }
+                senders.charge(key, SENDER_FAILURE_NANOS);
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.roost.coap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.net.InetAddresses;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import java.net.InetSocketAddress;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+class TriageTest {
+    private final Triage triage = new Triage();
+
+    private static InetSocketAddress peer(int host, int port) {
+        return new InetSocketAddress(InetAddresses.fromInteger(0x7f000000 + host), port);
+    }
+
+    /** Admits writes that never end, and returns how many got in. */
+    private int crowdIn(int tries, IntFunction<InetSocketAddress> sender) {
+        int admitted = 0;
+        for (int i = 0; i < tries; i++) {
+            try {
+                triage.admit(sender.apply(i), 100);
+                admitted++;
+            } catch (Refusal refusal) {
+                assertThat(refusal.reason()).isEqualTo(Reason.OVERLOADED);
+            }
+        }
+        return admitted;
+    }
+
+    private void fail(int times, IntFunction<InetSocketAddress> sender) throws Refusal {
+        for (int i = 0; i < times; i++) {
+            triage.admit(sender.apply(i), 100).settle(Triage.Outcome.REFUSED);
+        }
+    }
+
+    @Test
+    void portsThatKeepFailingShareLittleRoomAndTheirNeighboursAreNotPunished() throws Refusal {
+        fail(4000, i -> peer(1, 1 + i % 100));
+
+        assertThat(crowdIn(1000, i -> peer(1, 1 + i % 100))).isEqualTo(128);
+        assertThat(crowdIn(1000, i -> peer(1, 1000 + i))).isGreaterThan(985);
+    }
+
+    @Test
+    void aHostThatFailsFromEverNewPortsBecomesASuspectButForItsProvenSensors() throws Refusal {
+        triage.admit(peer(1, 60_000), 100).settle(Triage.Outcome.DEVICE_ACCEPTED);
+        fail(9000, i -> peer(1, 1 + i));
+
+        assertThat(crowdIn(1000, i -> peer(1, 20_000 + i))).isLessThanOrEqualTo(128);
+        assertThat(crowdIn(1000, i -> peer(1, 60_000))).isEqualTo(1000);
+        assertThat(crowdIn(100, i -> peer(2, 1 + i))).isGreaterThan(95);
+    }
+
+    @Test
+    void endlessNewAddressesLeaveRoomForProvenSensors() throws Refusal {
+        triage.admit(peer(1, 1), 100).settle(Triage.Outcome.DEVICE_ACCEPTED);
+
+        assertThat(crowdIn(10_000, i -> peer(2 + i, 1))).isEqualTo(4096);
+        assertThat(crowdIn(1, i -> peer(1, 1))).isOne();
+    }
+
+    @Test
+    void aSuspectIsNeverLockedOutAndOneAcceptedMessageClearsIt() throws Refusal {
+        fail(100, i -> peer(1, 1));
+        triage.admit(peer(1, 1), 100).settle(Triage.Outcome.DEVICE_ACCEPTED);
+
+        assertThat(crowdIn(1000, i -> peer(1, 1))).isEqualTo(1000);
+    }
+}
