@@ -2,9 +2,17 @@
 
 #include <string.h>
 
-enum { SECRET_SIZE = 32, POINT_SIZE = 65, UNCOMPRESSED = 4 };
+enum {
+    SECRET_SIZE = 32,
+    POINT_SIZE = 65,
+    UNCOMPRESSED = 4
+};
 /* The byte after the secret's place in the record says where the key is. */
-enum { PLACE = SECRET_SIZE, IN_RECORD = 0, IN_PSA = 1 };
+enum {
+    PLACE = SECRET_SIZE,
+    IN_RECORD = 0,
+    IN_PSA = 1
+};
 
 static psa_algorithm_t algorithm(const roost_psa_keys *keys) {
     return keys->randomized ? PSA_ALG_ECDSA(PSA_ALG_SHA_256) : PSA_ALG_DETERMINISTIC_ECDSA(PSA_ALG_SHA_256);
@@ -79,8 +87,9 @@ static bool sha256(void *context, const uint8_t *message, size_t size, uint8_t *
 static bool sign(void *context, roost_key key, const uint8_t *message, size_t size, uint8_t *signature) {
     uint8_t digest[ROOST_DIGEST_SIZE];
     size_t written;
-    return sha256(context, message, size, digest) && psa_sign_hash(key, algorithm(context), digest, sizeof digest,
-                                                                   signature, ROOST_SIGNATURE_SIZE, &written) == PSA_SUCCESS;
+    return sha256(context, message, size, digest) &&
+           psa_sign_hash(key, algorithm(context), digest, sizeof digest, signature, ROOST_SIGNATURE_SIZE, &written) ==
+               PSA_SUCCESS;
 }
 
 static bool verify(void *context, roost_key_type type, const uint8_t *coordinates, const uint8_t *message, size_t size,

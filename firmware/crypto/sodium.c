@@ -4,7 +4,9 @@
 #include <sodium/crypto_sign_ed25519.h>
 #include <string.h>
 
-enum { SIGNING_KEY = 1 };
+enum {
+    SIGNING_KEY = 1
+};
 
 static bool generate(void *context, roost_key_type type, const uint8_t *seed, uint8_t *record) {
     (void)context;

@@ -1,80 +1,54 @@
-#include "bytes.h"
+/* Bounded writing and reading of bytes and text. */
+#include "node.h"
 
-#include <string.h>
-
-void rst_put(rst_writer *out, const void *data, size_t size) {
-    if (size >= (size_t)(out->end - out->at)) {
-        out->at = out->end;
-        return;
-    }
-    uint8_t *to = out->at;
-    out->at += size;
-    memmove(to, data, size);
-}
-
-void rst_put_byte(rst_writer *out, unsigned byte) {
-    if (!rst_overflowed(out)) {
-        *out->at++ = (uint8_t)byte;
+void rst_put_byte(roost_node *node, unsigned byte) {
+    if (!rst_overflowed(node)) {
+        *node->out++ = (uint8_t)byte;
     }
 }
 
-void rst_put_string(rst_writer *out, const char *text) {
+void rst_put(roost_node *node, const void *data, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        rst_put_byte(node, ((const uint8_t *)data)[i]);
+    }
+}
+
+void rst_put_string(roost_node *node, const char *text) {
     for (; *text; text++) {
-        rst_put_byte(out, (uint8_t)*text);
+        rst_put_byte(node, (uint8_t)*text);
     }
 }
 
-void rst_put_big_endian(rst_writer *out, unsigned size, uint64_t value) {
+void rst_put_big_endian(roost_node *node, unsigned size, uint64_t value) {
     while (size--) {
-        rst_put_byte(out, (uint8_t)(value >> 8 * size));
+        rst_put_byte(node, (uint8_t)(value >> 8 * size));
     }
 }
 
-void rst_put_hex(rst_writer *out, const uint8_t *data, size_t size) {
-    for (size_t i = 0; i < 2 * size; i++) {
-        unsigned digit = i % 2 ? data[i / 2] & 15U : data[i / 2] >> 4U;
-        rst_put_byte(out, digit < 10 ? '0' + digit : 'a' + digit - 10);
+void rst_put_base64url(roost_node *node, const uint8_t *data, size_t size) {
+    for (size_t bit = 0; bit < 8 * size; bit += 6) {
+        size_t at = bit / 8;
+        unsigned pair = (unsigned)data[at] << 8 | (at + 1 < size ? data[at + 1] : 0U);
+        unsigned digit = pair >> (10 - bit % 8) & 63;
+        rst_put_byte(node, digit < 26    ? 'A' + digit
+                           : digit < 52  ? 'a' + digit - 26
+                           : digit < 62  ? '0' + digit - 52
+                           : digit == 62 ? '-'
+                                         : '_');
     }
 }
 
-static unsigned base64url_digit(unsigned value) {
-    if (value < 26) {
-        return 'A' + value;
+bool rst_take(roost_node *node, size_t size) {
+    if (size > rst_unread(node)) {
+        return false;
     }
-    if (value < 52) {
-        return 'a' + value - 26;
-    }
-    if (value < 62) {
-        return '0' + value - 52;
-    }
-    return value == 62 ? '-' : '_';
-}
-
-void rst_put_base64url(rst_writer *out, const uint8_t *data, size_t size) {
-    const uint8_t *end = data + size;
-    unsigned pending = 0;
-    int bits = 0;
-    while (data < end || bits > 0) {
-        if (bits < 6) {
-            pending = pending << 8 | (data < end ? *data : 0U);
-            bits += 8;
-            if (data == end) {
-                rst_put_byte(out, base64url_digit(pending >> (bits - 6) & 63));
-                return;
-            }
-            data++;
-        }
-        bits -= 6;
-        rst_put_byte(out, base64url_digit(pending >> bits & 63));
-    }
-}
-
-uint64_t rst_big_endian(const uint8_t *data, size_t size) {
-    uint64_t value = 0;
+    node->content = node->in;
+    node->size = size;
+    node->value = 0;
     while (size--) {
-        value = value << 8 | *data++;
+        node->value = node->value << 8 | *node->in++;
     }
-    return value;
+    return true;
 }
 
 unsigned rst_width(uint64_t value) {

@@ -1,116 +1,111 @@
-#include "bytes.h"
+/* As much of CBOR as the protocol uses. */
+#include "node.h"
 
 #include <string.h>
 
-enum { ONE_BYTE_FOLLOWS = 24, EIGHT_BYTES_FOLLOW = 27 };
+enum {
+    ONE_BYTE_FOLLOWS = 24,
+    EIGHT_BYTES_FOLLOW = 27
+};
 
-void rst_put_head(rst_writer *out, unsigned major, uint64_t value) {
-    if (value < ONE_BYTE_FOLLOWS) {
-        rst_put_byte(out, major | (unsigned)value);
-        return;
-    }
-    unsigned width = rst_width(value);
-    unsigned power = 0;
-    while (1U << power < width) {
-        power++;
-    }
-    rst_put_byte(out, major | (ONE_BYTE_FOLLOWS + power));
-    rst_put_big_endian(out, 1U << power, value);
-}
-
-void rst_put_integer(rst_writer *out, int64_t value) {
-    rst_put_head(out, value < 0 ? CBOR_NEGATIVE : CBOR_UNSIGNED, value < 0 ? ~(uint64_t)value : (uint64_t)value);
-}
-
-void rst_put_text(rst_writer *out, const char *text) {
-    uint8_t *start = out->at;
-    rst_put_string(out, text);
-    rst_wrap(out, CBOR_TEXT, start);
-}
-
-void rst_wrap(rst_writer *out, unsigned major, uint8_t *start) {
-    uint16_t size = (uint16_t)(out->at - start);
-    size_t head = size < ONE_BYTE_FOLLOWS ? 1 : 1 + rst_width(size);
-    if (head >= (size_t)(out->end - out->at)) {
-        out->at = out->end;
-        return;
-    }
-    memmove(start + head, start, size);
-    out->at = start;
-    rst_put_head(out, major, size);
-    out->at += size;
-}
-
-bool rst_read(rst_span *in, rst_item *item) {
-    if (in->at == in->end) {
-        return false;
-    }
-    item->initial = *in->at++;
-    item->major = item->initial & 0xe0;
-    unsigned info = item->initial & 0x1fU;
-    item->value = info;
-    if (info >= ONE_BYTE_FOLLOWS) {
-        size_t size = (size_t)1 << (info - ONE_BYTE_FOLLOWS);
-        if (info > EIGHT_BYTES_FOLLOW || size > rst_size(*in)) {
-            return false;
+void rst_put_head(roost_node *node, unsigned major, uint64_t value) {
+    unsigned info = (unsigned)value;
+    unsigned size = 0;
+    if (value >= ONE_BYTE_FOLLOWS) {
+        for (info = ONE_BYTE_FOLLOWS, size = 1; size < rst_width(value); size *= 2) {
+            info++;
         }
-        item->value = rst_big_endian(in->at, size);
-        in->at += size;
+    }
+    rst_put_byte(node, major | info);
+    rst_put_big_endian(node, size, value);
+}
+
+void rst_put_integer(roost_node *node, int64_t value) {
+    rst_put_head(node, value < 0 ? CBOR_NEGATIVE : CBOR_UNSIGNED, value < 0 ? ~(uint64_t)value : (uint64_t)value);
+}
+
+void rst_put_number_member(roost_node *node, unsigned key, int64_t value) {
+    rst_put_byte(node, key);
+    rst_put_integer(node, value);
+}
+
+void rst_put_text_member(roost_node *node, unsigned key, const char *text) {
+    if (text) {
+        rst_put_byte(node, key);
+        uint8_t *start = node->out;
+        rst_put_string(node, text);
+        rst_wrap(node, CBOR_TEXT, start);
+    }
+}
+
+void rst_wrap(roost_node *node, unsigned major, uint8_t *start) {
+    size_t size = (size_t)(node->out - start);
+    /* The first head only measures. */
+    rst_put_head(node, major, size);
+    if (!rst_overflowed(node)) {
+        memmove(node->out - size, start, size);
+        node->out = start;
+        rst_put_head(node, major, size);
+        node->out += size;
+    }
+}
+
+int rst_read(roost_node *node) {
+    if (!rst_take(node, 1)) {
+        return CBOR_INVALID;
+    }
+    node->initial = (uint8_t)node->value;
+    int major = node->initial & 0xe0;
+    unsigned info = node->initial & 0x1fU;
+    node->value = info;
+    if (info > EIGHT_BYTES_FOLLOW ||
+        (info >= ONE_BYTE_FOLLOWS && !rst_take(node, (size_t)1 << (info - ONE_BYTE_FOLLOWS)))) {
+        return CBOR_INVALID;
     }
     /* A string's bytes, and a container's members, take at least a byte each. */
-    if (item->major >= CBOR_BYTES && item->major <= CBOR_MAP && item->value > rst_size(*in)) {
-        return false;
+    if (major >= CBOR_BYTES && major <= CBOR_MAP && node->value > rst_unread(node)) {
+        return CBOR_INVALID;
     }
-    item->content.at = in->at;
-    if (item->major == CBOR_BYTES || item->major == CBOR_TEXT) {
-        in->at += (size_t)item->value;
+    if (major == CBOR_BYTES || major == CBOR_TEXT) {
+        (void)rst_take(node, (size_t)node->value);
     }
-    item->content.end = in->at;
-    return true;
+    return major;
 }
 
 /* Counts rather than recurses, so that nesting costs no stack. */
-static bool skip_with(rst_span *in, rst_item *item) {
+bool rst_skip(roost_node *node) {
     for (uint32_t left = 1; left > 0; left--) {
-        if (!rst_read(in, item)) {
+        int major = rst_read(node);
+        if (major == CBOR_INVALID) {
             return false;
         }
-        if (item->major == CBOR_ARRAY) {
-            left += (uint32_t)item->value;
-        } else if (item->major == CBOR_MAP) {
-            left += 2 * (uint32_t)item->value;
-        } else if (item->major == CBOR_TAG) {
+        if (major == CBOR_TAG) {
             left++;
+        } else if (major == CBOR_ARRAY) {
+            left += (uint32_t)node->value;
+        } else if (major == CBOR_MAP) {
+            left += 2 * (uint32_t)node->value;
         }
     }
     return true;
 }
 
-bool rst_skip(rst_span *in) {
-    rst_item item;
-    return skip_with(in, &item);
-}
-
-bool rst_find(const rst_span *map, unsigned key, rst_item *item) {
-    rst_span in = *map;
-    if (!rst_read(&in, item) || item->major != CBOR_MAP) {
-        return false;
-    }
-    for (size_t left = (size_t)item->value; left > 0; left--) {
-        const uint8_t *name = in.at;
-        if (!skip_with(&in, item)) {
-            return false;
+int rst_find(roost_node *node, unsigned key) {
+    const uint8_t *map = node->in;
+    int major = CBOR_INVALID;
+    for (size_t left = rst_read(node) == CBOR_MAP ? (size_t)node->value : 0; left > 0; left--) {
+        const uint8_t *name = node->in;
+        if (!rst_skip(node)) {
+            break;
         }
-        if (*name < CBOR_NEGATIVE && item->value == key) {
-            return rst_read(&in, item);
+        if (*name < CBOR_NEGATIVE && node->value == key) {
+            major = rst_read(node);
+            break;
         }
-        if (!skip_with(&in, item)) {
-            return false;
+        if (!rst_skip(node)) {
+            break;
         }
     }
-    return false;
-}
-
-bool rst_find_typed(const rst_span *map, unsigned key, unsigned major, rst_item *item) {
-    return rst_find(map, key, item) && item->major == major;
+    node->in = map;
+    return major;
 }

@@ -3,173 +3,153 @@
 
 #include <string.h>
 
-enum { RECEIPT_NUMBER = 1, RECEIPT_STATUS = 2, RECEIPT_RESULT = 3 };
-enum { ANSWERS = 1, GATEWAY_TIME = 2, EXPIRY = 3, NAME = 4, VALUE = 5, ADDRESS = 6 };
+enum {
+    RECEIPT_NUMBER = 1,
+    RECEIPT_STATUS = 2,
+    RECEIPT_RESULT = 3
+};
+enum {
+    ANSWERS = 1,
+    GATEWAY_TIME = 2,
+    EXPIRY = 3,
+    NAME = 4,
+    VALUE = 5,
+    ADDRESS = 6
+};
 
 static const char HANDOVER[] = "roost-handover";
-enum { RESERVED_PREFIX = sizeof "roost-" - 1 };
+enum {
+    RESERVED_PREFIX = sizeof "roost-" - 1
+};
 
 void roost_ask(roost_node *node) {
     node->must_ask = true;
+    /* Commands need the gateway's key, so a pairing that failed is tried again. */
+    node->registered &= node->paired;
 }
 
 roost_status rst_sign_ask(roost_node *node) {
-    rst_writer out = {node->work, node->end};
-    node->kind = RST_ASK;
-    rst_put_route(&out, node, "c", "/_ask");
-    roost_status status = rst_begin_request(node, &out, "/_ask");
-    if (status != ROOST_OK) {
-        return status;
+    rst_put_route(node, "/c", "/_ask");
+    uint8_t *payload = rst_begin_request(node, "/_ask");
+    rst_put_byte(node, CBOR_MAP);
+    if (node->command.id != 0) {
+        *payload = CBOR_MAP | (node->result ? 3 : 2);
+        rst_put_number_member(node, RECEIPT_NUMBER, (int64_t)node->command.id);
+        rst_put_number_member(node, RECEIPT_STATUS, node->outcome);
+        rst_put_text_member(node, RECEIPT_RESULT, node->result);
     }
-    uint8_t *payload = out.at;
-    if (node->command.id == 0) {
-        rst_put_byte(&out, CBOR_MAP);
-    } else {
-        rst_put_byte(&out, CBOR_MAP | (node->result ? 3 : 2));
-        rst_put_byte(&out, RECEIPT_NUMBER);
-        rst_put_head(&out, CBOR_UNSIGNED, node->command.id);
-        rst_put_byte(&out, RECEIPT_STATUS);
-        rst_put_byte(&out, node->outcome);
-        if (node->result) {
-            rst_put_byte(&out, RECEIPT_RESULT);
-            rst_put_text(&out, node->result);
-        }
-    }
-    return rst_sign_request(node, &out, payload);
+    return rst_sign_request(node, payload);
 }
 
-/* Commits the loaded record with this as the last command. */
-static bool commit_outcome(roost_node *node, rst_outcome outcome, uint64_t id) {
-    rst_record *record = rst_record_of(node);
-    rst_set_number(record->command, sizeof record->command, id);
-    record->outcome = (uint8_t)outcome;
-    if (!rst_commit(node, false)) {
-        return false;
-    }
-    node->command.id = id;
-    node->outcome = (uint8_t)outcome;
-    node->must_ask = true;
-    return true;
-}
-
-/* Slides the text over its head, to make room for a NUL. The map cannot be searched afterwards. */
-static const char *terminate(const rst_span *text) {
-    char *start = (char *)text->at - 1;
-    memmove(start, text->at, rst_size(*text));
-    start[rst_size(*text)] = 0;
+/* Slides a text over its head, to make room for a NUL. The map cannot be searched afterwards. */
+static const char *terminate(const uint8_t *text, size_t size) {
+    char *start = (char *)text - 1;
+    memmove(start, text, size);
+    start[size] = 0;
     return start;
 }
 
-/* On ROOST_HANDED_OVER the record is loaded and changed; on ROOST_OK the handover is unusable. */
-static RST_OWN_FRAME roost_status prepare_handover(roost_node *node, const rst_span *map) {
+/* Changes the loaded record, if the handover is usable. */
+static bool hand_over(roost_node *node) {
     const roost_transport *transport = node->config->transport;
-    rst_item item;
-    if (!rst_find_typed(map, VALUE, CBOR_BYTES, &item) || item.value != ROOST_IDENTITY_SIZE) {
-        return ROOST_OK;
+    rst_record *record = node->record;
+    if (rst_find(node, VALUE) != CBOR_BYTES || node->size != ROOST_IDENTITY_SIZE) {
+        return false;
     }
-    const uint8_t *gateway = item.content.at;
-    const char *address = NULL;
-    if (rst_find(map, ADDRESS, &item)) {
-        if (item.major != CBOR_TEXT || item.value > RST_TEXT_MAX || !transport->locate) {
-            return ROOST_OK;
+    const uint8_t *gateway = node->content;
+    int major = rst_find(node, ADDRESS);
+    if (major != CBOR_INVALID) {
+        if (major != CBOR_TEXT || node->size > RST_TEXT_MAX || !transport->locate) {
+            return false;
         }
-        address = terminate(&item.content);
+        const char *address = terminate(node->content, node->size);
         bool found = transport->locate(transport->context, address);
         /* Back to the old gateway, which gets the receipt either way. */
-        (void)rst_locate(node);
+        (void)transport->locate(transport->context, record->address[0] ? record->address : NULL);
         if (!found) {
-            return ROOST_OK;
+            return false;
         }
-    }
-    rst_record *record = rst_load(node);
-    if (!record) {
-        return ROOST_ERROR_STORAGE;
+        memset(record->address, 0, sizeof record->address);
+        memmove(record->address, address, node->size);
     }
     record->trust = RST_TRUST_HANDOVER;
-    memcpy(record->gateway, gateway, ROOST_IDENTITY_SIZE);
-    if (address) {
-        memset(record->address, 0, sizeof record->address);
-        memcpy(record->address, address, rst_size(item.content));
-    }
-    return ROOST_HANDED_OVER;
+    memmove(record->gateway, gateway, ROOST_IDENTITY_SIZE);
+    return true;
 }
 
-static bool read_value(roost_command *command, const rst_span *map) {
-    rst_item item;
-    *command = (roost_command){.id = command->id};
-    if (!rst_find(map, VALUE, &item)) {
+static bool read_value(roost_node *node) {
+    roost_command *command = &node->command;
+    int major = rst_find(node, VALUE);
+    command->type = ROOST_VALUE_NONE;
+    command->text = NULL;
+    if (major == CBOR_INVALID) {
         return true;
     }
-    if (item.major == CBOR_TEXT) {
+    if (major == CBOR_TEXT) {
         command->type = ROOST_VALUE_TEXT;
-        command->text_size = rst_size(item.content);
-        command->text = terminate(&item.content);
-    } else if (item.initial == CBOR_FALSE || item.initial == CBOR_TRUE) {
-        command->type = ROOST_VALUE_BOOLEAN;
-        command->integer = item.initial == CBOR_TRUE;
-    } else if (!rst_to_double(&item, &command->number)) {
-        return false;
-    } else if (item.major == CBOR_SIMPLE) {
-        command->type = ROOST_VALUE_NUMBER;
-    } else {
+        command->text_size = node->size;
+        command->text = terminate(node->content, node->size);
+    } else if (major <= CBOR_NEGATIVE) {
         command->type = ROOST_VALUE_INTEGER;
-        command->integer = item.major == CBOR_NEGATIVE ? -1 - (int64_t)item.value : (int64_t)item.value;
+        command->integer = (int64_t)(major == CBOR_NEGATIVE ? ~node->value : node->value);
+        return node->value <= INT64_MAX;
+    } else if ((node->initial | 1) == CBOR_TRUE) {
+        command->type = ROOST_VALUE_BOOLEAN;
+        command->integer = node->initial & 1;
+    } else {
+        command->type = ROOST_VALUE_NUMBER;
+        return rst_to_double(node, &command->number);
     }
     return true;
 }
 
-/* ROOST_COMMAND if it is for the application, ROOST_HANDED_OVER for a handover, and ROOST_OK if it fails. */
-static RST_OWN_FRAME roost_status read_command(roost_node *node, const rst_span *map) {
-    rst_item name;
-    if (!rst_find_typed(map, NAME, CBOR_TEXT, &name)) {
+/* ROOST_COMMAND if it is for the application, ROOST_HANDED_OVER if it is done, and ROOST_OK if it fails. */
+static roost_status read_command(roost_node *node) {
+    if (rst_find(node, NAME) != CBOR_TEXT) {
         return ROOST_OK;
     }
-    if (name.value >= RESERVED_PREFIX && memcmp(name.content.at, HANDOVER, RESERVED_PREFIX) == 0) {
-        bool handover = name.value == sizeof HANDOVER - 1 && memcmp(name.content.at, HANDOVER, sizeof HANDOVER - 1) == 0;
-        return handover ? ROOST_HANDED_OVER : ROOST_OK;
+    const uint8_t *name = node->content;
+    size_t size = node->size;
+    if (size >= RESERVED_PREFIX && memcmp(name, HANDOVER, RESERVED_PREFIX) == 0) {
+        bool done = size == sizeof HANDOVER - 1 && memcmp(name, HANDOVER, size) == 0 && hand_over(node);
+        return done ? ROOST_HANDED_OVER : ROOST_OK;
     }
-    if (!node->config->commands || !read_value(&node->command, map)) {
+    if (!node->config->commands || !read_value(node)) {
         return ROOST_OK;
     }
-    node->command.name = terminate(&name.content);
+    node->command.name = terminate(name, size);
     return ROOST_COMMAND;
 }
 
-/* Whether the command is new and answers the request just made. If so, it also sets the clock. */
-static RST_OWN_FRAME bool is_fresh(roost_node *node, const rst_signed *parts, bool *expired) {
-    rst_item item;
-    if (parts->number <= node->command.id || parts->number > RST_LAST_NUMBER ||
-        !rst_find_typed(&parts->payload, ANSWERS, CBOR_UNSIGNED, &item) || item.value != node->sequence ||
-        !rst_find_typed(&parts->payload, GATEWAY_TIME, CBOR_UNSIGNED, &item)) {
-        return false;
-    }
-    node->boot_time = item.value - node->uptime;
-    /* The latest that the gateway's time can be now, however long the answer was held back or took to verify. */
-    rst_tick(node);
-    uint64_t latest = item.value + (node->uptime - node->first_sent);
-    *expired = !rst_find_typed(&parts->payload, EXPIRY, CBOR_UNSIGNED, &item) || latest >= item.value;
-    return true;
-}
-
-roost_status rst_take_command(roost_node *node, const rst_span *message) {
-    rst_signed parts;
-    bool expired;
-    if (!rst_parse_signed(message, &parts) || !rst_verify(node, &parts, "/_command") ||
-        !is_fresh(node, &parts, &expired)) {
+roost_status rst_take_command(roost_node *node) {
+    rst_record *record = node->record;
+    uint64_t id = rst_verify(node);
+    if (id <= node->command.id || id > RST_LAST_NUMBER || rst_find(node, ANSWERS) != CBOR_UNSIGNED ||
+        node->value != node->sequence || rst_find(node, GATEWAY_TIME) != CBOR_UNSIGNED) {
         return ROOST_UNVERIFIED;
     }
-    roost_status status = expired ? ROOST_OK : read_command(node, &parts.payload);
-    if (status == ROOST_HANDED_OVER) {
-        status = prepare_handover(node, &parts.payload);
-    }
-    bool handover = status == ROOST_HANDED_OVER;
-    /* Failed until the application says otherwise, so that a power cut cannot repeat the action. */
-    rst_outcome outcome = handover ? RST_DONE : expired ? RST_EXPIRED : RST_FAILED;
-    if (status == ROOST_ERROR_STORAGE || (!handover && !rst_load(node)) ||
-        !commit_outcome(node, outcome, parts.number)) {
+    /* The latest that the gateway's time can be now, however long the answer was held back or took to verify. */
+    rst_tick(node);
+    uint32_t latest = (uint32_t)node->value + (node->uptime - node->first_sent);
+    if (!rst_load(node)) {
         return ROOST_ERROR_STORAGE;
     }
-    node->leaving = handover;
+    roost_status status = ROOST_OK;
+    uint8_t outcome = RST_EXPIRED;
+    if (rst_find(node, EXPIRY) == CBOR_UNSIGNED && latest < node->value) {
+        status = read_command(node);
+        /* Failed until the application says otherwise, so that a power cut cannot repeat the action. */
+        outcome = status == ROOST_HANDED_OVER ? RST_DONE : RST_FAILED;
+    }
+    record->command = id;
+    record->outcome = outcome;
+    if (!rst_commit(node)) {
+        return ROOST_ERROR_STORAGE;
+    }
+    node->command.id = id;
+    node->outcome = outcome;
+    node->must_ask = true;
+    node->leaving = status == ROOST_HANDED_OVER;
     if (status == ROOST_COMMAND) {
         node->phase = RST_ACTING;
     }
@@ -181,20 +161,18 @@ const roost_command *roost_current_command(const roost_node *node) {
 }
 
 roost_status roost_finish_command(roost_node *node, bool done, const char *result) {
-    size_t size = 0;
-    while (result && size <= RST_TEXT_MAX && result[size]) {
-        size++;
-    }
-    /* The command's own text is about to be overwritten. */
-    bool in_work_area = (uintptr_t)result - (uintptr_t)node->work < (uintptr_t)(node->end - node->work);
-    if (node->phase != RST_ACTING || size > RST_TEXT_MAX || in_work_area) {
+    if (node->phase != RST_ACTING) {
         return ROOST_ERROR_ARGUMENT;
     }
     node->phase = RST_FREE;
-    node->result = result;
+    node->result = result && strlen(result) <= RST_TEXT_MAX ? result : NULL;
     if (!done) {
         return ROOST_OK;
     }
     node->outcome = RST_DONE;
-    return rst_load(node) && commit_outcome(node, RST_DONE, node->command.id) ? ROOST_OK : ROOST_ERROR_STORAGE;
+    if (!rst_load(node)) {
+        return ROOST_ERROR_STORAGE;
+    }
+    node->record->outcome = RST_DONE;
+    return rst_commit(node) ? ROOST_OK : ROOST_ERROR_STORAGE;
 }

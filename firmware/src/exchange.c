@@ -1,13 +1,50 @@
 /* The CoAP client: one request at a time, with retransmission (RFC 7252) and Block1 (RFC 7959). */
 #include "node.h"
 
-enum { CONFIRMABLE = 0x40, NON_CONFIRMABLE = 0x50, ACKNOWLEDGEMENT = 0x60, RESET = 0x70 };
-enum { POST = 2, PUT = 3, CONTINUE = RST_CODE(2, 31) };
-enum { LOCATION_PATH = 8, URI_PATH = 11, MAX_AGE = 14, URI_QUERY = 15, BLOCK1 = 27, ECHO = 252, NO_RESPONSE = 258 };
-enum { HEADER_SIZE = 4, TOKEN_SIZE = 4, BLOCK_OPTION_MAX = 4, PAYLOAD_MARKER = 0xff, NO_ANSWER_AT_ALL = 26 };
-enum { ONE_MORE_BYTE = 13, TWO_MORE_BYTES = 14, TWO_BYTE_BASE = 269 };
-enum { MAX_RETRANSMIT = 4, DEFAULT_ACK_TIMEOUT_MS = 2000, DEFAULT_MAX_AGE_S = 60, DEFAULT_MAX_DATAGRAM = 1152 };
-enum { SMALLEST_BLOCK = 16, LARGEST_BLOCK = 1024 };
+#include <string.h>
+
+enum {
+    CONFIRMABLE = 0x40,
+    NON_CONFIRMABLE = 0x50,
+    ACKNOWLEDGEMENT = 0x60,
+    RESET = 0x70
+};
+enum {
+    POST = 2,
+    PUT = 3,
+    CONTINUE = RST_CODE(2, 31)
+};
+enum {
+    LOCATION_PATH = 8,
+    URI_PATH = 11,
+    MAX_AGE = 14,
+    URI_QUERY = 15,
+    BLOCK1 = 27,
+    ECHO = 252
+};
+enum {
+    HEADER_SIZE = 4,
+    TOKEN_SIZE = 4,
+    PAYLOAD_MARKER = 0xff
+};
+enum {
+    ONE_MORE_BYTE = 13,
+    TWO_MORE_BYTES = 14,
+    TWO_BYTE_BASE = 269
+};
+enum {
+    MAX_RETRANSMIT = 4,
+    DEFAULT_ACK_TIMEOUT_MS = 2000,
+    DEFAULT_MAX_AGE_S = 60,
+    DEFAULT_MAX_DATAGRAM = 1152
+};
+enum {
+    SMALLEST_BLOCK = 16,
+    NO_BLOCKS = 7
+};
+
+/* No-Response (RFC 7967) after a Uri-Path, for all classes. The short path is silent without it. */
+static const char NO_RESPONSE[] = "\xd1\xea\x1a";
 
 /* The signature is the source of chance: it differs for each request and device, and no outsider can foresee it. */
 static const uint8_t *chance(const roost_node *node) {
@@ -15,38 +52,43 @@ static const uint8_t *chance(const roost_node *node) {
 }
 
 static uint32_t token(const roost_node *node) {
-    return (uint32_t)rst_big_endian(chance(node), TOKEN_SIZE) + node->message_id;
+    uint32_t unforeseeable;
+    memcpy(&unforeseeable, chance(node), sizeof unforeseeable);
+    return unforeseeable + node->message_id;
 }
 
 static size_t unsent(const roost_node *node) {
     return (size_t)(node->envelope_end - node->envelope) - node->block_offset;
 }
 
-static bool has_more_blocks(const roost_node *node) {
-    return node->block_size > 0 && unsent(node) > node->block_size;
+static size_t block_size(const roost_node *node) {
+    size_t size = (size_t)SMALLEST_BLOCK << node->block_exponent;
+    return node->block_exponent < NO_BLOCKS && size < unsent(node) ? size : unsent(node);
 }
 
-/* No delta or length here reaches 269. */
-static void put_option_head(rst_writer *out, unsigned delta, size_t size) {
-    rst_put_byte(out, (delta < ONE_MORE_BYTE ? delta : ONE_MORE_BYTE) << 4 |
-                          (size < ONE_MORE_BYTE ? (unsigned)size : ONE_MORE_BYTE));
+static void send(const roost_node *node, const uint8_t *datagram, size_t size) {
+    node->config->transport->send(node->config->transport->context, datagram, size);
+}
+
+/* No delta or length here reaches 269, and never both reach 13. */
+static void put_option_head(roost_node *node, unsigned delta, unsigned size) {
     if (delta >= ONE_MORE_BYTE) {
-        rst_put_byte(out, delta - ONE_MORE_BYTE);
-    }
-    if (size >= ONE_MORE_BYTE) {
-        rst_put_byte(out, (unsigned)size - ONE_MORE_BYTE);
+        rst_put_byte(node, ONE_MORE_BYTE << 4 | size);
+        rst_put_byte(node, delta - ONE_MORE_BYTE);
+    } else if (size >= ONE_MORE_BYTE) {
+        rst_put_byte(node, delta << 4 | ONE_MORE_BYTE);
+        rst_put_byte(node, size - ONE_MORE_BYTE);
+    } else {
+        rst_put_byte(node, delta << 4 | size);
     }
 }
 
-/* Starts a datagram after the envelope, and returns the number of its last Uri option. */
-static unsigned put_header(const roost_node *node, rst_writer *out) {
-    *out = (rst_writer){node->envelope_end, node->end};
-    rst_put_byte(out, node->confirmable ? CONFIRMABLE | TOKEN_SIZE : NON_CONFIRMABLE);
-    rst_put_byte(out, node->kind == RST_READING ? PUT : POST);
-    rst_put_big_endian(out, 2, node->message_id);
-    if (node->confirmable) {
-        rst_put_big_endian(out, TOKEN_SIZE, token(node));
-    }
+static void put_datagram(roost_node *node) {
+    uint32_t first = node->confirmable ? CONFIRMABLE | TOKEN_SIZE : NON_CONFIRMABLE;
+    uint32_t method = node->kind == RST_READING ? PUT : POST;
+    node->out = node->envelope_end;
+    rst_put_big_endian(node, HEADER_SIZE, first << 24 | method << 16 | node->message_id);
+    rst_put_big_endian(node, first & TOKEN_SIZE, token(node));
     unsigned last = 0;
     for (const uint8_t *at = node->work; *at;) {
         unsigned number = *at++ == '/' ? URI_PATH : URI_QUERY;
@@ -54,38 +96,44 @@ static unsigned put_header(const roost_node *node, rst_writer *out) {
         while (*at && (number == URI_PATH ? *at != '/' && *at != '?' : *at != '&')) {
             at++;
         }
-        put_option_head(out, number - last, (size_t)(at - start));
-        rst_put(out, start, (size_t)(at - start));
+        put_option_head(node, number - last, (unsigned)(at - start));
+        rst_put(node, start, (size_t)(at - start));
         last = number;
     }
     if (!node->confirmable && !node->paired) {
-        put_option_head(out, NO_RESPONSE - last, 1);
-        rst_put_byte(out, NO_ANSWER_AT_ALL);
+        rst_put_string(node, NO_RESPONSE);
     }
-    return last;
+    size_t size = block_size(node);
+    if (node->block_exponent < NO_BLOCKS) {
+        /* An offset is a multiple of the block size, so this leaves the block's number above four free bits. */
+        unsigned block = (unsigned)node->block_offset >> node->block_exponent;
+        block |= (size < unsent(node) ? 8U : 0U) | node->block_exponent;
+        unsigned width = block > UINT8_MAX ? 2 : 1;
+        put_option_head(node, BLOCK1 - last, width);
+        rst_put_big_endian(node, width, block);
+    }
+    rst_put_byte(node, PAYLOAD_MARKER);
+    rst_put(node, node->envelope + node->block_offset, size);
 }
 
+/* Tries the request whole, and then in ever smaller blocks, until it fits. */
 static void transmit(roost_node *node) {
-    rst_writer out;
-    unsigned last = put_header(node, &out);
-    bool more = has_more_blocks(node);
-    if (node->block_size > 0) {
-        unsigned block = (unsigned)(node->block_offset / node->block_size) << 4 | (more ? 8U : 0U);
-        for (unsigned size = SMALLEST_BLOCK; size < node->block_size; size *= 2) {
-            block++;
+    const roost_config *config = node->config;
+    size_t limit = config->transport->max_datagram ? config->transport->max_datagram : DEFAULT_MAX_DATAGRAM;
+    size_t size;
+    for (;; node->block_exponent--) {
+        put_datagram(node);
+        size = (size_t)(node->out - node->envelope_end);
+        if ((size <= limit && !rst_overflowed(node)) || node->block_exponent == 0) {
+            break;
         }
-        unsigned width = block > UINT8_MAX ? 2 : block > 0;
-        put_option_head(&out, BLOCK1 - last, width);
-        rst_put_big_endian(&out, width, block);
+        node->confirmable = true;
     }
-    rst_put_byte(&out, PAYLOAD_MARKER);
-    rst_put(&out, node->envelope + node->block_offset, more ? node->block_size : unsent(node));
-    const roost_transport *transport = node->config->transport;
-    transport->send(transport->context, node->envelope_end, (size_t)(out.at - node->envelope_end));
-
+    send(node, node->envelope_end, size);
     if (node->confirmable) {
-        uint32_t timeout = node->config->ack_timeout_ms ? node->config->ack_timeout_ms : DEFAULT_ACK_TIMEOUT_MS;
-        rst_set_timer(node, (timeout + timeout * node->jitter / 512) << node->retransmissions);
+        node->phase = RST_LISTENING;
+        rst_set_timer(node, config->ack_timeout_ms ? config->ack_timeout_ms : DEFAULT_ACK_TIMEOUT_MS);
+        node->time_left <<= node->retransmissions;
     }
 }
 
@@ -95,141 +143,116 @@ static void transmit_first(roost_node *node) {
     transmit(node);
 }
 
-static bool fits(const roost_node *node, size_t payload) {
-    uint16_t limit = node->config->transport->max_datagram;
-    rst_writer out;
-    put_header(node, &out);
-    return payload + 1 < (size_t)(out.end - out.at) &&
-           (size_t)(out.at - node->envelope_end) + 1 + payload <= (limit ? limit : DEFAULT_MAX_DATAGRAM);
-}
-
 void rst_begin_exchange(roost_node *node) {
     if (!node->numbered) {
         node->numbered = true;
-        node->message_id = (uint16_t)rst_big_endian(chance(node) + TOKEN_SIZE, 2);
+        memcpy(&node->message_id, chance(node) + TOKEN_SIZE, sizeof node->message_id);
     }
-    node->jitter = chance(node)[TOKEN_SIZE + 2];
+    node->jitter = chance(node)[TOKEN_SIZE + sizeof node->message_id];
     node->block_offset = 0;
-    node->block_size = 0;
-    if (!fits(node, unsent(node))) {
-        node->confirmable = true;
-        node->block_size = LARGEST_BLOCK;
-        while (node->block_size > SMALLEST_BLOCK && !fits(node, BLOCK_OPTION_MAX + (size_t)node->block_size)) {
-            node->block_size /= 2;
-        }
-    }
-    node->phase = node->confirmable ? RST_LISTENING : RST_FREE;
+    node->block_exponent = NO_BLOCKS;
     transmit_first(node);
 }
 
-static bool read_extended(rst_span *in, uint32_t *value) {
-    if (*value < ONE_MORE_BYTE) {
-        return true;
+/* An option's delta or length, or a value too large for either. */
+static uint32_t read_extended(roost_node *node, unsigned nibble) {
+    if (nibble < ONE_MORE_BYTE) {
+        return nibble;
     }
-    size_t size = *value - ONE_MORE_BYTE + 1;
-    if (*value > TWO_MORE_BYTES || size > rst_size(*in)) {
-        return false;
+    if (nibble > TWO_MORE_BYTES || !rst_take(node, nibble - ONE_MORE_BYTE + 1)) {
+        return UINT32_MAX;
     }
-    *value = (uint32_t)rst_big_endian(in->at, size) + (size == 1 ? ONE_MORE_BYTE : TWO_BYTE_BASE);
-    in->at += size;
-    return true;
+    return (uint32_t)node->value + (nibble == ONE_MORE_BYTE ? ONE_MORE_BYTE : TWO_BYTE_BASE);
 }
 
-/* Reads the options off the front of answer->payload. False for bad form, or a critical option that is not known. */
-static bool read_options(rst_answer *answer, bool success, uint16_t *block_size) {
-    rst_span *in = &answer->payload;
-    answer->option = (rst_span){in->at, in->at};
-    answer->max_age = DEFAULT_MAX_AGE_S;
-    for (uint32_t number = 0; in->at < in->end;) {
-        unsigned head = *in->at++;
-        if (head == PAYLOAD_MARKER) {
-            return in->at < in->end;
-        }
-        uint32_t delta = head >> 4;
-        uint32_t size = head & 15;
-        if (!read_extended(in, &delta) || !read_extended(in, &size) || size > rst_size(*in)) {
-            return false;
+/* Returns the block size that the gateway wants, or -1 for bad form or a critical option that is not known. */
+static int read_options(roost_node *node, unsigned wanted) {
+    const uint8_t *content = node->in;
+    size_t content_size = 0;
+    int block_exponent = NO_BLOCKS;
+    uint32_t number = 0;
+    node->max_age = DEFAULT_MAX_AGE_S;
+    while (rst_take(node, 1) && *node->content != PAYLOAD_MARKER) {
+        unsigned head = *node->content;
+        uint32_t delta = read_extended(node, head >> 4);
+        uint32_t size = read_extended(node, head & 15);
+        if ((delta | size) > UINT16_MAX || !rst_take(node, (size_t)size)) {
+            return -1;
         }
         number += delta;
-        if (number == (success ? LOCATION_PATH : ECHO)) {
-            answer->option = (rst_span){in->at, in->at + size};
-        } else if (number == MAX_AGE && size <= 4) {
-            answer->max_age = (uint32_t)rst_big_endian(in->at, (size_t)size);
-        } else if (number == BLOCK1 && size <= 3) {
-            *block_size = (uint16_t)(SMALLEST_BLOCK << (size ? in->at[size - 1] & 7 : 0));
+        if (number == wanted) {
+            content = node->content;
+            content_size = node->size;
+        } else if (number == MAX_AGE) {
+            node->max_age = (uint32_t)node->value;
+        } else if (number == BLOCK1) {
+            block_exponent = (int)(node->value & 7);
         } else if (number % 2) {
-            return false;
+            return -1;
         }
-        in->at += size;
     }
-    return true;
+    node->content = content;
+    node->size = content_size;
+    return block_exponent;
 }
 
-static roost_status take_datagram(roost_node *node, uint8_t *datagram, size_t size, rst_answer *answer) {
-    if (size < HEADER_SIZE || datagram[0] >> 6 != 1) {
+static roost_status take_datagram(roost_node *node, uint8_t *datagram) {
+    if (!rst_take(node, HEADER_SIZE)) {
         return ROOST_OK;
     }
-    unsigned type = datagram[0] & 0xf0U;
-    unsigned token_size = datagram[0] & 15U;
+    unsigned first = datagram[0];
+    unsigned type = first & 0xf0U;
     uint8_t code = datagram[1];
-    if (type >= ACKNOWLEDGEMENT && rst_big_endian(datagram + 2, 2) != node->message_id) {
+    if (first >> 6 != 1 || (type >= ACKNOWLEDGEMENT && (uint16_t)node->value != node->message_id)) {
         return ROOST_OK;
     }
-    bool empty = code == 0 && token_size == 0 && size == HEADER_SIZE;
-    if (type == RESET) {
-        if (!empty) {
+    if (code == 0 && first == ACKNOWLEDGEMENT) {
+        /* The answer will come on its own, and gets the time that the retransmissions would have had. */
+        node->time_left <<= MAX_RETRANSMIT - node->retransmissions;
+        node->retransmissions = MAX_RETRANSMIT;
+        return ROOST_OK;
+    }
+    if (code != 0 || first != RESET) {
+        bool success = code >> 5 == 2;
+        int block_exponent = -1;
+        if ((success || code >> 6 == 2) && first == (type | TOKEN_SIZE) && rst_take(node, TOKEN_SIZE) &&
+            (uint32_t)node->value == token(node)) {
+            block_exponent = read_options(node, success ? LOCATION_PATH : ECHO);
+        }
+        if (type == CONFIRMABLE) {
+            datagram[0] = block_exponent < 0 ? RESET : ACKNOWLEDGEMENT;
+            datagram[1] = 0;
+            send(node, datagram, HEADER_SIZE);
+        }
+        if (block_exponent < 0) {
             return ROOST_OK;
         }
-        node->code = 0;
-        return ROOST_ACCEPTED;
-    }
-    if (type == ACKNOWLEDGEMENT && empty) {
-        /* The answer will come on its own, and gets as long as a last retransmission would. */
-        if (node->retransmissions < MAX_RETRANSMIT) {
-            rst_set_timer(node, node->timer_length << (MAX_RETRANSMIT - node->retransmissions));
-            node->retransmissions = MAX_RETRANSMIT;
+        size_t sent = block_size(node);
+        if (success && sent < unsent(node)) {
+            node->block_offset = (uint16_t)(node->block_offset + sent);
+            if (block_exponent < node->block_exponent) {
+                node->block_exponent = (uint8_t)block_exponent;
+            }
+            transmit_first(node);
+            return ROOST_OK;
         }
-        return ROOST_OK;
-    }
-
-    bool success = code >> 5 == 2;
-    uint16_t block_size = node->block_size;
-    bool ours = (success || code >> 6 == 2) && token_size == TOKEN_SIZE && size >= HEADER_SIZE + TOKEN_SIZE &&
-                rst_big_endian(datagram + HEADER_SIZE, TOKEN_SIZE) == token(node);
-    if (ours) {
-        answer->payload = (rst_span){datagram + HEADER_SIZE + TOKEN_SIZE, datagram + size};
-        ours = read_options(answer, success, &block_size);
-    }
-    if (type == CONFIRMABLE) {
-        datagram[0] = ours ? ACKNOWLEDGEMENT : RESET;
-        datagram[1] = 0;
-        node->config->transport->send(node->config->transport->context, datagram, HEADER_SIZE);
-    }
-    if (!ours) {
-        return ROOST_OK;
-    }
-    if (success && has_more_blocks(node)) {
-        node->block_offset += node->block_size;
-        if (block_size < node->block_size) {
-            node->block_size = block_size;
-        }
-        transmit_first(node);
-        return ROOST_OK;
     }
     node->code = code;
     return code == CONTINUE ? ROOST_UNANSWERED : ROOST_ACCEPTED;
 }
 
-roost_status rst_continue_exchange(roost_node *node, rst_answer *answer) {
+roost_status rst_continue_exchange(roost_node *node) {
     const roost_transport *transport = node->config->transport;
     uint8_t *datagram = node->work + RST_VERIFY_ROOM;
     if (datagram < node->envelope_end) {
         datagram = node->envelope_end;
     }
     size_t size = transport->receive(transport->context, datagram, (size_t)(node->end - datagram));
-    roost_status status = size > 0 ? take_datagram(node, datagram, size, answer) : ROOST_LISTENING;
+    node->in = datagram;
+    node->in_end = datagram + size;
+    roost_status status = size > 0 ? take_datagram(node, datagram) : ROOST_LISTENING;
     /* Also after a stray datagram, so that a stream of them cannot stop the timer. */
-    if ((status == ROOST_OK || status == ROOST_LISTENING) && rst_time_left(node) == 0) {
+    if (status <= ROOST_LISTENING && node->time_left == 0) {
         if (node->retransmissions == MAX_RETRANSMIT) {
             return ROOST_UNANSWERED;
         }

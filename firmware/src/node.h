@@ -3,22 +3,14 @@
  * The caller's memory is laid out as
  *
  *     node | queue of packs | route, NUL | envelope | datagram going out or coming in
- *                           ^ work                                     stored record ^ end
+ *                           ^ work                                  ^ stored record  ^ end
  *
  * A request is kept whole until it is answered. After that, its place takes the bytes that the gateway signed.
  */
 #ifndef RST_NODE_H
 #define RST_NODE_H
 
-#include "bytes.h"
 #include "roost/roost.h"
-
-/* For functions with large frames, which would otherwise weigh on every path through their caller. */
-#ifdef __GNUC__
-#define RST_OWN_FRAME __attribute__((noinline))
-#else
-#define RST_OWN_FRAME
-#endif
 
 enum {
     RST_HANDLE_MAX = 8,
@@ -29,7 +21,7 @@ enum {
     RST_ENVELOPE_OVERHEAD = 20 + 2 + ROOST_SIGNATURE_SIZE,
     /* The longest command, with its CoAP header. */
     RST_ANSWER_ROOM = 336,
-    /* How much longer than its envelope's start the start of a signed answer's Sig_structure can be. */
+    /* How much further into its Sig_structure than into its envelope an answer's payload can start. */
     RST_VERIFY_ROOM = 104,
     RST_RESERVATION = 1024
 };
@@ -44,9 +36,17 @@ typedef enum {
     RST_ACTING
 } rst_phase;
 
-typedef enum { RST_REGISTRATION, RST_READING, RST_ASK } rst_kind;
+typedef enum {
+    RST_REGISTRATION,
+    RST_READING,
+    RST_ASK
+} rst_kind;
 
-typedef enum { RST_DONE, RST_FAILED, RST_EXPIRED } rst_outcome;
+typedef enum {
+    RST_DONE,
+    RST_FAILED,
+    RST_EXPIRED
+} rst_outcome;
 
 /* Stands before each pack's records in the queue. */
 typedef struct {
@@ -57,48 +57,64 @@ typedef struct {
     bool confirm;
 } rst_pack;
 
+/* The one writer and the one reader live here, and the most used members come first. Both save much flash. */
 struct roost_node {
-    const roost_config *config;
     uint8_t phase;
     uint8_t kind;
+    uint8_t key_type;
     bool registered;
     bool paired;
     bool must_ask;
     bool leaving; /* the receipt for a handover is still to go to the old gateway */
     bool echoed;
     bool confirmable;
+    bool numbered; /* the message IDs have their random start */
     uint8_t retransmissions;
     uint8_t failures;
     uint8_t jitter;
     uint8_t code;
     uint8_t outcome;
-    bool numbered; /* the message IDs have their random start */
+    uint8_t block_exponent;
+    uint8_t initial; /* the first byte of the CBOR item last read */
     uint16_t message_id;
-    uint16_t block_size; /* 0 for a request in one datagram */
     uint16_t block_offset;
     uint16_t unacknowledged; /* numbers taken since the last that the gateway accepted, up to 256 */
     uint16_t reserved;       /* numbers that may be taken before the next write */
-    uint16_t slot;           /* of the newest record, counted through both banks */
     uint16_t queued;         /* bytes of closed packs */
+    uint16_t slots;          /* in a bank */
+    uint16_t slot;           /* of the newest record, counted through both banks */
+    uint16_t next_slot;
+    rst_pack open;
+
+    const roost_config *config;
+    uint8_t *out; /* stays at out_end after an overflow, so one check after the last write is enough */
+    uint8_t *out_end;
+    const uint8_t *in;
+    const uint8_t *in_end;
+    const uint8_t *content; /* of the string or option last read */
+    size_t size;
     uint8_t *work;
     uint8_t *envelope;
     uint8_t *envelope_end;
     uint8_t *end;
+    struct rst_record *record;
     const char *result;
-    roost_key key;
-    uint32_t now;         /* milliseconds */
-    uint32_t second_mark; /* when the uptime was last whole */
     uint32_t uptime;
-    uint32_t timer_start;
-    uint32_t timer_length;
+    uint32_t boot_time; /* Unix time at uptime 0; 0 if unknown */
+    uint32_t time_left; /* milliseconds */
+    uint32_t max_age;
+    uint32_t generation;
     uint32_t first_sent;    /* uptime */
     uint32_t registered_at; /* uptime */
-    rst_pack open;
+    uint32_t last_tick;
+    uint32_t part_second;
+    roost_key key;
+    uint64_t value; /* of the CBOR item last read */
     uint64_t sequence;
-    uint64_t boot_time; /* Unix time at uptime 0; 0 if unknown */
     roost_command command; /* its id is that of the last command taken, also after a boot */
     char handle[RST_HANDLE_MAX + 1];
     uint8_t identity[ROOST_IDENTITY_SIZE];
+    char identity_text[2 * ROOST_IDENTITY_SIZE + 1];
     uint8_t gateway_key[64];
 };
 
@@ -106,62 +122,100 @@ static inline uint8_t *rst_queue(roost_node *node) {
     return (uint8_t *)(node + 1);
 }
 
-static inline roost_key_type rst_key_type(const roost_node *node) {
-    return node->config->crypto->ops->signing_type;
+/* bytes.c */
+static inline bool rst_overflowed(const roost_node *node) {
+    return node->out == node->out_end;
 }
+
+static inline size_t rst_unread(const roost_node *node) {
+    return (size_t)(node->in_end - node->in);
+}
+
+/* The source may overlap what is written, if it lies higher. */
+void rst_put(roost_node *node, const void *data, size_t size);
+void rst_put_byte(roost_node *node, unsigned byte);
+void rst_put_string(roost_node *node, const char *text);
+void rst_put_big_endian(roost_node *node, unsigned size, uint64_t value);
+void rst_put_base64url(roost_node *node, const uint8_t *data, size_t size);
+/* Takes `size` bytes of input into node->content, and as a big-endian number into node->value. */
+bool rst_take(roost_node *node, size_t size);
+/* The fewest bytes that hold the value, and at least one. */
+unsigned rst_width(uint64_t value);
+
+/* cbor.c */
+enum {
+    CBOR_UNSIGNED = 0x00,
+    CBOR_NEGATIVE = 0x20,
+    CBOR_BYTES = 0x40,
+    CBOR_TEXT = 0x60,
+    CBOR_ARRAY = 0x80,
+    CBOR_MAP = 0xa0,
+    CBOR_TAG = 0xc0,
+    CBOR_FALSE = 0xf4,
+    CBOR_TRUE = 0xf5,
+    CBOR_HALF = 0xf9,
+    CBOR_SINGLE = 0xfa,
+    CBOR_INVALID = -1
+};
+
+void rst_put_head(roost_node *node, unsigned major, uint64_t value);
+void rst_put_integer(roost_node *node, int64_t value);
+/* A small key and its value. NULL text writes nothing. */
+void rst_put_text_member(roost_node *node, unsigned key, const char *text);
+void rst_put_number_member(roost_node *node, unsigned key, int64_t value);
+/* Turns what was written since `start` into a byte or text string. */
+void rst_wrap(roost_node *node, unsigned major, uint8_t *start);
+/* Reads a head, and a string's content with it, and returns the major type. Indefinite lengths are invalid. */
+int rst_read(roost_node *node);
+bool rst_skip(roost_node *node);
+/* Like rst_read for the value of a key in the map at node->in, which stays where it is. */
+int rst_find(roost_node *node, unsigned key);
+
+/* floats.c */
+bool rst_put_float(roost_node *node, float value);
+/* Converts the item last read. False for what is no finite float within the range of a double. */
+bool rst_to_double(const roost_node *node, double *value);
 
 /* timing.c */
 void rst_tick(roost_node *node);
+/* Waits for this long and up to half as long again, by chance. */
 void rst_set_timer(roost_node *node, uint32_t milliseconds);
-uint32_t rst_time_left(const roost_node *node);
 void rst_back_off(roost_node *node);
 
 /* exchange.c */
 #define RST_CODE(class, detail) ((class) << 5 | (detail))
 
-typedef struct {
-    rst_span payload;
-    rst_span option; /* the last Location-Path of a success, or the Echo of a refusal */
-    uint32_t max_age;
-} rst_answer;
-
 /* Sends the request from its first block, under a new message ID. */
 void rst_begin_exchange(roost_node *node);
-/* ROOST_ACCEPTED when the exchange has ended in an answer or a Reset, whatever node->code then is. Otherwise
- * ROOST_LISTENING, ROOST_OK (poll again) or ROOST_UNANSWERED. */
-roost_status rst_continue_exchange(roost_node *node, rst_answer *answer);
+/* ROOST_LISTENING, ROOST_OK (poll again), ROOST_UNANSWERED, or ROOST_ACCEPTED for any answer or a Reset. Then the
+ * payload is the input, and node->content is the last Location-Path of a success or the Echo of a refusal. */
+roost_status rst_continue_exchange(roost_node *node);
 
 /* envelope.c */
-/* The short path to `link` once paired, else the long one to `path`. */
-void rst_put_route(rst_writer *out, const roost_node *node, const char *link, const char *path);
-/* Ends the route that `out` has written at node->work, takes a number, and starts the bytes to sign. `path` is the
- * target below the device's topics, or NULL if the route is the target. The payload is to follow. */
-roost_status rst_begin_request(roost_node *node, rst_writer *out, const char *path);
-roost_status rst_sign_request(roost_node *node, rst_writer *out, uint8_t *payload);
-
-typedef struct {
-    rst_span protected_header; /* with its head */
-    rst_span payload;
-    const uint8_t *signature;
-    uint64_t number; /* the Partial IV; 0 if there is none */
-} rst_signed;
-
-bool rst_parse_signed(const rst_span *message, rst_signed *parts);
-/* For a registration's answer if `path` is NULL. The payload moves to where the stored record cannot overwrite it. */
-bool rst_verify(roost_node *node, rst_signed *parts, const char *path);
+/* Writes the short path to `link` once paired, else the long one to `path`. */
+void rst_put_route(roost_node *node, const char *link, const char *path);
+/* Ends the route and starts the bytes to sign, up to the payload, which is to follow at the place returned. `path` is
+ * the target below the device's topics, or NULL if the route is the target. */
+uint8_t *rst_begin_request(roost_node *node, const char *path);
+roost_status rst_sign_request(roost_node *node, uint8_t *payload);
+/* Checks the input as a command, or as a registration's answer by the key in it, and makes its payload the input.
+ * Returns the number that was signed, or 0. The payload moves to where the stored record cannot overwrite it. */
+uint64_t rst_verify(roost_node *node);
 
 /* identity.c */
 roost_status rst_load_identity(roost_node *node, bool renew);
-/* Copies the coordinates out of a P of the node's own type. */
-bool rst_parse_public_key(const roost_node *node, const rst_span *encoded, uint8_t *raw);
+/* Copies the coordinates out of the P in node->content, if it is of the node's own type. */
+bool rst_take_gateway_key(roost_node *node);
+/* Leaves the SHA-256 at `digest`. */
+bool rst_hash(const roost_node *node, const uint8_t *data, size_t size, uint8_t *digest);
 
 /* registration.c */
-/* The work area that a registration needs. */
-roost_status rst_measure_registration(roost_node *node, size_t *size);
+roost_status rst_put_links(roost_node *node);
 roost_status rst_locate(roost_node *node);
-void rst_prepare_echo(roost_node *node, const rst_span *echo);
+/* With the Echo value in node->content if node->echoed. */
+void rst_put_registration_route(roost_node *node);
 roost_status rst_sign_registration(roost_node *node);
-roost_status rst_take_pairing(roost_node *node, const rst_answer *answer);
+roost_status rst_take_pairing(roost_node *node);
 
 /* readings.c */
 roost_status rst_sign_reading(roost_node *node);
@@ -169,11 +223,6 @@ void rst_remove_pack(roost_node *node);
 
 /* commands.c */
 roost_status rst_sign_ask(roost_node *node);
-roost_status rst_take_command(roost_node *node, const rst_span *message);
-
-/* numbers.c */
-bool rst_put_float(rst_writer *out, float value);
-/* False for what is no finite number within the range of a double. */
-bool rst_to_double(const rst_item *item, double *value);
+roost_status rst_take_command(roost_node *node);
 
 #endif

@@ -1,5 +1,5 @@
 /* A sensor's duties: what to send next, and what to do about each answer. */
-#include "node.h"
+#include "record.h"
 
 #include <string.h>
 
@@ -12,7 +12,9 @@ enum {
     SERVER_ERRORS = RST_CODE(5, 0),
     UNAVAILABLE = RST_CODE(5, 3)
 };
-enum { PAIR_AGAIN_EVERY = 128 };
+enum {
+    PAIR_AGAIN_EVERY = 128
+};
 
 #define DAY_S UINT32_C(86400)
 /* Half the clock's range, so that no wrap goes unseen. */
@@ -34,27 +36,49 @@ static bool must_register(const roost_node *node) {
     return node->config->timestamps && node->uptime - node->registered_at >= DAY_S;
 }
 
-static roost_status send_next(roost_node *node) {
-    roost_status status;
+static roost_status sign_next(roost_node *node) {
+    bool echoing = node->phase == RST_ECHOING;
+    node->phase = RST_FREE;
     node->confirmable = true;
     if (!node->leaving && must_register(node)) {
         node->registered = false;
-        status = rst_sign_registration(node);
-    } else if (node->leaving || (node->must_ask && node->paired && (node->queued == 0 || node->failures == 0))) {
+        node->kind = RST_REGISTRATION;
+        if (!echoing) {
+            roost_status located = rst_locate(node);
+            if (located != ROOST_OK) {
+                return located;
+            }
+            node->echoed = false;
+            rst_put_registration_route(node);
+        }
+    } else if (node->must_ask && node->paired && (node->queued == 0 || node->failures == 0 || node->leaving)) {
         /* Before readings, unless it is failing: neither may starve the other. */
-        status = rst_sign_ask(node);
+        node->kind = RST_ASK;
     } else if (node->queued > 0) {
-        status = rst_sign_reading(node);
+        node->kind = RST_READING;
     } else {
         node->result = NULL;
         return ROOST_IDLE;
     }
+    roost_status status = rst_next_number(node);
     if (status != ROOST_OK) {
-        node->phase = RST_FREE;
-        rst_back_off(node);
         return status;
     }
+    return node->kind == RST_REGISTRATION ? rst_sign_registration(node)
+           : node->kind == RST_ASK        ? rst_sign_ask(node)
+                                          : rst_sign_reading(node);
+}
+
+static roost_status send_next(roost_node *node) {
+    roost_status status = sign_next(node);
+    /* A signature can take many seconds, which must not count against the timer. */
     rst_tick(node);
+    if (status < ROOST_OK) {
+        rst_back_off(node);
+    }
+    if (status != ROOST_OK) {
+        return status;
+    }
     node->first_sent = node->uptime;
     rst_begin_exchange(node);
     if (node->confirmable) {
@@ -70,38 +94,39 @@ static void hold(roost_node *node) {
     rst_back_off(node);
 }
 
-static roost_status take_success(roost_node *node, const rst_answer *answer) {
+static roost_status take_success(roost_node *node) {
     node->unacknowledged = 0;
     if (node->kind == RST_ASK) {
         node->failures = 0;
         node->must_ask = false;
         node->result = NULL;
-        return rst_size(answer->payload) > 0 ? rst_take_command(node, &answer->payload) : ROOST_OK;
+        return rst_unread(node) > 0 ? rst_take_command(node) : ROOST_OK;
     }
-    node->must_ask |= answer->max_age == 0;
+    node->must_ask |= node->max_age == 0;
     /* The failures stand, or a reading that is always refused would make the node register without a pause. */
     if (node->kind == RST_REGISTRATION) {
-        return rst_take_pairing(node, answer);
+        return rst_take_pairing(node);
     }
     node->failures = 0;
     rst_remove_pack(node);
     return ROOST_ACCEPTED;
 }
 
-static roost_status take_refusal(roost_node *node, const rst_answer *answer) {
+static roost_status take_refusal(roost_node *node) {
     unsigned code = node->code;
     if (code >= SERVER_ERRORS || code == INCOMPLETE) {
         hold(node);
-        if (code == UNAVAILABLE && answer->max_age > 0) {
-            uint32_t wait = (answer->max_age < DAY_S ? answer->max_age : DAY_S) * 1000;
-            rst_set_timer(node, wait + wait / 1024 * node->jitter);
+        if (code == UNAVAILABLE && node->max_age > 0) {
+            rst_set_timer(node, (node->max_age < DAY_S ? node->max_age : DAY_S) * 1000);
         }
         return ROOST_REFUSED;
     }
     if (node->kind == RST_REGISTRATION) {
         /* Only one challenge in a row is met without a pause. */
-        if (code == UNAUTHORIZED && !node->echoed && rst_size(answer->option) - 1 < RST_ECHO_MAX) {
-            rst_prepare_echo(node, &answer->option);
+        if (code == UNAUTHORIZED && !node->echoed && node->size - 1 < RST_ECHO_MAX) {
+            node->echoed = true;
+            node->phase = RST_ECHOING;
+            rst_put_registration_route(node);
             return ROOST_OK;
         }
         rst_back_off(node);
@@ -111,8 +136,8 @@ static roost_status take_refusal(roost_node *node, const rst_answer *answer) {
         /* Also after `stale`, since the answer sets the clock. */
         node->registered = false;
         rst_back_off(node);
-        if (code != UNAUTHORIZED || rst_size(answer->payload) < sizeof STALE - 1 ||
-            memcmp(answer->payload.at, STALE, sizeof STALE - 1) != 0) {
+        if (code != UNAUTHORIZED || rst_unread(node) < sizeof STALE - 1 ||
+            memcmp(node->in, STALE, sizeof STALE - 1) != 0) {
             return ROOST_REFUSED;
         }
     }
@@ -126,14 +151,13 @@ static roost_status take_refusal(roost_node *node, const rst_answer *answer) {
     return ROOST_DROPPED;
 }
 
-static RST_OWN_FRAME roost_status listen(roost_node *node) {
-    rst_answer answer;
-    roost_status status = rst_continue_exchange(node, &answer);
+static roost_status listen(roost_node *node) {
+    roost_status status = rst_continue_exchange(node);
     if (status != ROOST_ACCEPTED && status != ROOST_UNANSWERED) {
         return status;
     }
     node->phase = RST_FREE;
-    node->timer_length = 0;
+    node->time_left = 0;
     if (node->leaving) {
         /* Whatever the old gateway says, it is no longer trusted. */
         node->leaving = node->registered = node->paired = node->must_ask = false;
@@ -143,7 +167,7 @@ static RST_OWN_FRAME roost_status listen(roost_node *node) {
         hold(node);
         return status;
     }
-    return node->code >> 5 == 2 ? take_success(node, &answer) : take_refusal(node, &answer);
+    return node->code >> 5 == 2 ? take_success(node) : take_refusal(node);
 }
 
 static roost_status step(roost_node *node) {
@@ -153,25 +177,26 @@ static roost_status step(roost_node *node) {
     if (node->phase == RST_LISTENING) {
         return listen(node);
     }
-    if (rst_time_left(node) > 0) {
+    if (node->time_left > 0) {
         return ROOST_PAUSED;
     }
-    node->timer_length = 0;
     if (node->phase != RST_HOLDING) {
         return send_next(node);
     }
     /* The gateway may have moved. If it cannot be looked up, the old address is still worth a try. */
     (void)rst_locate(node);
+    rst_tick(node);
     rst_begin_exchange(node);
     return ROOST_LISTENING;
 }
 
 roost_status roost_poll(roost_node *node, uint32_t *wait_ms) {
     rst_tick(node);
+    node->out_end = node->end;
     roost_status status = step(node);
     *wait_ms = 0;
     if (status == ROOST_LISTENING || status == ROOST_PAUSED) {
-        *wait_ms = rst_time_left(node);
+        *wait_ms = node->time_left;
     } else if (status == ROOST_IDLE || status == ROOST_ACTING) {
         *wait_ms = LONGEST_WAIT_MS;
     }

@@ -2,19 +2,15 @@
 
 #include <string.h>
 
-enum { VERSION = 1, MAX_SLOTS_IN_BANK = 1024, CHUNK = 32 };
+enum {
+    MAGIC = 0x7452,
+    VERSION = 1
+};
 
-static const uint8_t MAGIC[3] = {'R', 'S', 'T'};
-
-static unsigned slots_in_bank(const roost_node *node) {
-    uint32_t slots = node->config->storage->bank_size / ROOST_SLOT_SIZE;
-    return slots < MAX_SLOTS_IN_BANK ? (unsigned)slots : MAX_SLOTS_IN_BANK;
-}
-
-static bool read_slot(const roost_node *node, unsigned slot, size_t from, void *data, size_t size) {
+static bool read_slot(const roost_node *node, unsigned slot) {
     const roost_storage *storage = node->config->storage;
-    unsigned slots = slots_in_bank(node);
-    return storage->read(storage->context, slot / slots, (size_t)(slot % slots) * ROOST_SLOT_SIZE + from, data, size);
+    return storage->read(storage->context, slot / node->slots, (size_t)(slot % node->slots) * ROOST_SLOT_SIZE,
+                         (uint8_t *)node->record, ROOST_SLOT_SIZE);
 }
 
 /* CRC-32 as in zlib. */
@@ -30,103 +26,75 @@ static uint32_t checksum(const rst_record *record) {
 }
 
 static bool is_valid(const rst_record *record) {
-    return memcmp(record->magic, MAGIC, sizeof MAGIC) == 0 && rst_big_endian(record->checksum, 4) == checksum(record);
-}
-
-static uint32_t generation_of(const rst_record *record) {
-    return (uint32_t)rst_big_endian(record->generation, sizeof record->generation);
-}
-
-/* Reads in chunks, because the one copy in memory is taken. A slot that cannot be read is not blank. */
-static bool is_blank(const roost_node *node, unsigned slot) {
-    uint8_t chunk[CHUNK];
-    uint8_t erased = 0;
-    for (size_t i = 0; i < ROOST_SLOT_SIZE; i++) {
-        if (i % CHUNK == 0 && !read_slot(node, slot, i, chunk, CHUNK)) {
-            return false;
-        }
-        if (i == 0) {
-            erased = chunk[0];
-        }
-        if (chunk[i % CHUNK] != erased) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void rst_set_number(uint8_t *field, size_t size, uint64_t value) {
-    for (; size > 0; value >>= 8) {
-        field[--size] = (uint8_t)value;
-    }
+    return record->magic == MAGIC && record->checksum == checksum(record);
 }
 
 void rst_forget(roost_node *node) {
-    memset(rst_record_of(node), 0, sizeof(rst_record));
+    memset(node->record, 0, sizeof(rst_record));
 }
 
-roost_status rst_scan(roost_node *node, unsigned *damaged) {
-    rst_record *record = rst_record_of(node);
-    uint32_t newest = 0;
-    *damaged = 0;
-    for (unsigned slot = 0; slot < 2 * slots_in_bank(node); slot++) {
+bool rst_load(roost_node *node) {
+    if (read_slot(node, node->slot) && is_valid(node->record)) {
+        node->record->checksum = 0;
+        return true;
+    }
+    rst_forget(node);
+    return false;
+}
+
+roost_status rst_scan(roost_node *node) {
+    const rst_record *record = node->record;
+    uint32_t skipped = 0;
+    for (unsigned slot = 0; slot < 2U * node->slots; slot++) {
         /* An unreadable slot may be the newest, so nothing can be concluded from the rest. */
-        if (!read_slot(node, slot, 0, record, sizeof *record)) {
+        if (!read_slot(node, slot)) {
             return ROOST_ERROR_STORAGE;
         }
+        if (memcmp(record, (const uint8_t *)record + 1, ROOST_SLOT_SIZE - 1) == 0) {
+            continue; /* erased */
+        }
         if (!is_valid(record)) {
-            *damaged += !is_blank(node, slot);
-        } else if (generation_of(record) > newest) {
-            newest = generation_of(record);
+            /* It may have been a reservation that was used, and has since decayed. */
+            skipped += RST_RESERVATION;
+        } else if (record->generation > node->generation) {
+            node->generation = record->generation;
             node->slot = (uint16_t)slot;
         }
+        if (slot / node->slots == node->slot / node->slots) {
+            node->next_slot = (uint16_t)(slot + 1);
+        }
     }
-    if (newest == 0) {
-        rst_forget(node);
+    rst_forget(node);
+    if (node->generation == 0) {
         return ROOST_OK;
     }
     if (!rst_load(node)) {
         return ROOST_ERROR_STORAGE;
     }
+    node->sequence = record->reserved_until + skipped;
     return record->version == VERSION ? ROOST_OK : ROOST_ERROR_LAYOUT;
 }
 
-rst_record *rst_load(roost_node *node) {
-    rst_record *record = rst_record_of(node);
-    if (read_slot(node, node->slot, 0, record, sizeof *record) && is_valid(record)) {
-        return record;
-    }
-    rst_forget(node);
-    return NULL;
-}
-
-bool rst_commit(roost_node *node, bool in_other_bank) {
+/* Every attempt takes a new slot and generation, since a write that is reported as failed may have left anything. */
+bool rst_commit(roost_node *node) {
     const roost_storage *storage = node->config->storage;
-    rst_record *record = rst_record_of(node);
-    unsigned slots = slots_in_bank(node);
-    unsigned bank = node->slot / slots;
-    unsigned index = node->slot % slots;
-    /* One generation for each slot passed, in case a write that was reported as failed has left a valid record. */
-    uint32_t generation = generation_of(record);
-    do {
-        index++;
-        generation++;
-    } while (index < slots && (in_other_bank || !is_blank(node, bank * slots + index)));
-
+    rst_record *record = node->record;
+    unsigned slot = node->next_slot;
     bool stored = true;
-    if (index == slots) {
-        bank ^= 1;
-        index = 0;
-        stored = storage->erase(storage->context, bank);
+    if (slot % node->slots == 0) {
+        slot = node->slot < node->slots ? node->slots : 0;
+        stored = storage->erase(storage->context, slot != 0);
     }
-    memcpy(record->magic, MAGIC, sizeof MAGIC);
-    record->version = VERSION;
-    rst_set_number(record->generation, sizeof record->generation, generation);
-    rst_set_number(record->checksum, sizeof record->checksum, checksum(record));
-    unsigned slot = bank * slots + index;
-    stored = stored &&
-             storage->write(storage->context, bank, (size_t)index * ROOST_SLOT_SIZE, (uint8_t *)record, sizeof *record) &&
-             read_slot(node, slot, 0, record, sizeof *record) && is_valid(record) && generation_of(record) == generation;
+    if (stored) {
+        node->next_slot = (uint16_t)(slot + 1);
+        record->magic = MAGIC;
+        record->version = VERSION;
+        record->generation = ++node->generation;
+        record->checksum = checksum(record);
+        stored = storage->write(storage->context, slot / node->slots, (size_t)(slot % node->slots) * ROOST_SLOT_SIZE,
+                                (const uint8_t *)record, ROOST_SLOT_SIZE) &&
+                 read_slot(node, slot) && is_valid(record) && record->generation == node->generation;
+    }
     if (stored) {
         node->slot = (uint16_t)slot;
     }
@@ -139,12 +107,11 @@ roost_status rst_next_number(roost_node *node) {
         return ROOST_ERROR_EXHAUSTED;
     }
     if (node->reserved == 0) {
-        rst_record *record = rst_load(node);
-        if (!record) {
+        if (!rst_load(node)) {
             return ROOST_ERROR_STORAGE;
         }
-        rst_set_number(record->reserved_until, sizeof record->reserved_until, node->sequence + RST_RESERVATION);
-        if (!rst_commit(node, false)) {
+        node->record->reserved_until = node->sequence + RST_RESERVATION;
+        if (!rst_commit(node)) {
             return ROOST_ERROR_STORAGE;
         }
         node->reserved = RST_RESERVATION;

@@ -1,12 +1,19 @@
 /* Checks the configuration, and lays the node out in the caller's memory. */
-#include "node.h"
+#include "record.h"
 
 #include <string.h>
 
-enum { TOPICS_MAX = 64, SEGMENTS_MAX = 4, CONFIRM_EVERY_MAX = 128, OTHER_MAX = 4096 };
 enum {
-    /* Enough to verify the longest command and then store its number. */
-    SMALLEST_WORK_AREA = RST_VERIFY_ROOM + RST_ANSWER_ROOM - 2 * ROOST_DIGEST_SIZE + ROOST_SLOT_SIZE,
+    TOPICS_MAX = 64,
+    SEGMENTS_MAX = 4,
+    CONFIRM_EVERY_MAX = 128,
+    OTHER_MAX = 4096
+};
+enum {
+    /* What a registration needs in the work area beside its query and links. With the shortest links, 64 bytes, that
+     * is also enough for the longest command's signed bytes (325) and the stored record. */
+    REGISTRATION_OVERHEAD =
+        sizeof "/rd?&roost-echo=" + (RST_ECHO_MAX * 4 + 2) / 3 + RST_ENVELOPE_OVERHEAD + RST_ANSWER_ROOM,
     /* What a reading needs in the work area beside a copy of its pack: the long path, the envelope, the answer. */
     READING_OVERHEAD = sizeof "/ps/data/" + 32 + RST_PATH_MAX + RST_ENVELOPE_OVERHEAD + RST_ANSWER_ROOM,
     SMALLEST_QUEUE = 32,
@@ -14,10 +21,17 @@ enum {
     LARGEST_QUEUE = 16000
 };
 
+#define BANK_MAX (UINT32_C(1) << 20)
+
 struct alignment_probe {
     char first;
     roost_node node;
 };
+#define ALIGNMENT offsetof(struct alignment_probe, node)
+
+static bool is_alphanumeric(unsigned character) {
+    return character - '0' < 10 || (character | 0x20) - 'a' < 26;
+}
 
 static bool is_topic_path(const char *path) {
     unsigned segments = 0;
@@ -32,7 +46,7 @@ static bool is_topic_path(const char *path) {
         } else if (path[i] == '.' || path[i] == '_' || path[i] == '-') {
             continue;
         }
-        if (!rst_is_alphanumeric((uint8_t)path[i])) {
+        if (!is_alphanumeric((uint8_t)path[i])) {
             return false;
         }
     }
@@ -41,8 +55,10 @@ static bool is_topic_path(const char *path) {
 
 static bool is_usable(const roost_config *config) {
     if (!config->crypto || !config->transport || !config->storage || !config->clock || !config->topics ||
-        config->storage->bank_size < ROOST_SLOT_SIZE || config->topic_count == 0 || config->topic_count > TOPICS_MAX ||
-        config->confirm_every > CONFIRM_EVERY_MAX || config->other_size > (config->kit_size ? 0 : OTHER_MAX)) {
+        (unsigned)config->crypto->ops->signing_type - 1 >= ROOST_KEY_ES256 ||
+        config->storage->bank_size - ROOST_SLOT_SIZE > BANK_MAX - ROOST_SLOT_SIZE || config->topic_count == 0 ||
+        config->topic_count > TOPICS_MAX || config->confirm_every > CONFIRM_EVERY_MAX ||
+        config->other_size > (config->kit_size ? 0 : OTHER_MAX)) {
         return false;
     }
     for (unsigned i = 0; i < config->topic_count; i++) {
@@ -55,14 +71,18 @@ static bool is_usable(const roost_config *config) {
 
 static roost_status divide_memory(roost_node *node) {
     size_t room = (size_t)(node->end - rst_queue(node));
-    size_t work = 0;
-    roost_status status = rst_measure_registration(node, &work);
+    node->out = rst_queue(node);
+    if (node->config->query) {
+        rst_put_string(node, node->config->query);
+    }
+    if (node->out - rst_queue(node) > RST_QUERY_MAX) {
+        return ROOST_ERROR_ARGUMENT;
+    }
+    roost_status status = rst_put_links(node);
     if (status != ROOST_OK) {
         return status;
     }
-    if (work < SMALLEST_WORK_AREA) {
-        work = SMALLEST_WORK_AREA;
-    }
+    size_t work = (size_t)(node->out - rst_queue(node)) + REGISTRATION_OVERHEAD;
     if (work + SMALLEST_QUEUE > room) {
         return ROOST_ERROR_MEMORY;
     }
@@ -75,19 +95,21 @@ static roost_status divide_memory(roost_node *node) {
 }
 
 static roost_status start(roost_node **started, const roost_config *config, uint8_t *memory, size_t size, bool renew) {
-    size_t padding = -(uintptr_t)memory % offsetof(struct alignment_probe, node);
+    size_t padding = -(uintptr_t)memory % ALIGNMENT;
     *started = NULL;
     if (!is_usable(config)) {
         return ROOST_ERROR_ARGUMENT;
     }
-    if (size < padding + sizeof(roost_node) + SMALLEST_QUEUE + SMALLEST_WORK_AREA) {
+    if (size < padding + sizeof(roost_node) + REGISTRATION_OVERHEAD) {
         return ROOST_ERROR_MEMORY;
     }
     roost_node *node = (roost_node *)(void *)(memory + padding);
     memset(node, 0, sizeof *node);
     node->config = config;
-    /* Sizes within the memory are kept in 16 bits. */
-    node->end = memory + (size < UINT16_MAX ? size : UINT16_MAX);
+    node->key_type = (uint8_t)config->crypto->ops->signing_type;
+    node->slots = (uint16_t)(config->storage->bank_size / ROOST_SLOT_SIZE);
+    node->out_end = node->end = (uint8_t *)node + (size - padding) / ALIGNMENT * ALIGNMENT;
+    node->record = (rst_record *)(void *)node->end - 1;
     roost_status status = rst_load_identity(node, renew);
     if (status == ROOST_OK) {
         status = divide_memory(node);

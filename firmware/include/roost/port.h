@@ -33,7 +33,7 @@ typedef struct roost_storage {
     bool (*write)(void *context, unsigned bank, size_t offset, const uint8_t *data, size_t size);
     /* Sets all bytes of the bank to one value, whichever the memory has. */
     bool (*erase)(void *context, unsigned bank);
-    /* At least ROOST_SLOT_SIZE, and the same for the life of the device. */
+    /* From ROOST_SLOT_SIZE to 1 MiB, and the same for the life of the device. */
     uint32_t bank_size;
 } roost_storage;
 

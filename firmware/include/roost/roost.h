@@ -14,7 +14,6 @@ extern "C" {
 #endif
 
 #define ROOST_IDENTITY_SIZE 16
-#define ROOST_IDENTITY_TEXT_SIZE 33
 #define ROOST_PUBLIC_KEY_MAX 75
 
 typedef enum roost_status {
@@ -37,15 +36,15 @@ typedef enum roost_status {
     ROOST_COMMAND = 23,     /* see roost_current_command */
     ROOST_HANDED_OVER = 24, /* the node now trusts another gateway */
 
-    ROOST_ERROR_ARGUMENT = -1, /* a value outside its stated limits, or a call out of turn */
-    ROOST_ERROR_MEMORY = -2,   /* the memory cannot hold this configuration's registration */
-    ROOST_ERROR_FULL = -3,     /* no room for the record until earlier packs have left */
-    ROOST_ERROR_RANDOM = -4,   /* no source of randomness, or one that is plainly broken */
-    ROOST_ERROR_STORAGE = -5,  /* storage failed, or did not keep what was written */
-    ROOST_ERROR_LAYOUT = -6,   /* a newer release wrote the storage */
-    ROOST_ERROR_KEY_TYPE = -7, /* the stored key is not of the type that the cryptography signs with */
-    ROOST_ERROR_CRYPTO = -8,   /* the cryptography failed */
-    ROOST_ERROR_ADDRESS = -9,  /* the transport cannot locate the gateway */
+    ROOST_ERROR_ARGUMENT = -1,  /* a value outside its stated limits, or a call out of turn */
+    ROOST_ERROR_MEMORY = -2,    /* the memory cannot hold this configuration's registration */
+    ROOST_ERROR_FULL = -3,      /* no room for the record until earlier packs have left */
+    ROOST_ERROR_RANDOM = -4,    /* no source of randomness, or one that is plainly broken */
+    ROOST_ERROR_STORAGE = -5,   /* storage failed, or did not keep what was written */
+    ROOST_ERROR_LAYOUT = -6,    /* a newer release wrote the storage */
+    ROOST_ERROR_KEY_TYPE = -7,  /* the stored key is not of the type that the cryptography signs with */
+    ROOST_ERROR_CRYPTO = -8,    /* the cryptography failed */
+    ROOST_ERROR_ADDRESS = -9,   /* the transport cannot locate the gateway */
     ROOST_ERROR_EXHAUSTED = -10 /* the counter is at 2^53 - 1 */
 } roost_status;
 
@@ -112,36 +111,37 @@ void roost_ask(roost_node *node);
 typedef enum roost_value_type {
     ROOST_VALUE_NONE = 0,
     ROOST_VALUE_BOOLEAN = 1, /* `integer` is 0 or 1 */
-    ROOST_VALUE_INTEGER = 2, /* in `integer`, and also in `number` */
+    ROOST_VALUE_INTEGER = 2, /* every whole number comes as this */
     ROOST_VALUE_NUMBER = 3,
     ROOST_VALUE_TEXT = 4
 } roost_value_type;
 
 typedef struct roost_command {
     uint64_t id;
-    int64_t integer;
+    int64_t integer; /* this and the next two are set only as `type` says */
     double number;
-    const char *name;
-    const char *text; /* ends in a NUL, but may hold others; NULL unless the value is text */
+    const char *text; /* ends in a NUL, but may hold others */
     size_t text_size;
+    const char *name;
     roost_value_type type;
 } roost_command;
 
 /* From ROOST_COMMAND until roost_finish_command, else NULL. It is signed, unexpired, and will never be given again. */
 const roost_command *roost_current_command(const roost_node *node);
 
-/* `result` is NULL or up to 128 bytes of UTF-8, which must stay in place until the next ROOST_IDLE or ROOST_COMMAND.
- * After ROOST_ERROR_STORAGE the command is finished all the same, but a reboot would report it as failed. */
+/* `result` is NULL or UTF-8, and is left out if over 128 bytes. It must stay in place until the next ROOST_IDLE or
+ * ROOST_COMMAND; so it cannot be the command's own text. After ROOST_ERROR_STORAGE the command is finished all the
+ * same, but a reboot would report it as failed. */
 roost_status roost_finish_command(roost_node *node, bool done, const char *result);
 
-/* Writes the identity for the device's label: 32 hex digits and a NUL. */
-void roost_identity(const roost_node *node, char *text);
+/* The identity for the device's label: 32 hex digits. */
+const char *roost_identity(const roost_node *node);
 
 /* Writes up to ROOST_PUBLIC_KEY_MAX bytes, the protocol's P, and returns how many; 0 if the cryptography failed. */
 size_t roost_public_key(const roost_node *node, uint8_t *key);
 
-/* Unix seconds by the trusted gateway, or 0 before it has told the time. */
-uint64_t roost_time(roost_node *node);
+/* Unix seconds by the trusted gateway, or 0 before it has told the time. Good until 2106. */
+uint32_t roost_time(roost_node *node);
 
 /* The last answer's CoAP code as a decimal number, such as 403 while the device awaits authorization; 0 for a Reset. */
 unsigned roost_last_code(const roost_node *node);

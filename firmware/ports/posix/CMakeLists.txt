@@ -1,0 +1,12 @@
+add_library(roost_posix STATIC posix.c)
+target_link_libraries(roost_posix PUBLIC roost)
+target_include_directories(roost_posix PUBLIC include)
+target_compile_definitions(roost_posix PRIVATE _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+add_library(roost::posix ALIAS roost_posix)
+
+if(ROOST_EXAMPLES AND TARGET roost_sodium)
+  add_executable(roost-node example.c)
+  target_link_libraries(roost-node roost::posix roost::sodium)
+  target_compile_definitions(roost-node PRIVATE PERIOD_MS=${ROOST_EXAMPLE_PERIOD_MS})
+  set_target_properties(roost-node PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,53 @@
+find_library(cmocka_library cmocka)
+if(NOT cmocka_library OR NOT crypto_libraries STREQUAL "bearssl;sodium;psa")
+  message(FATAL_ERROR "The tests need what Debian calls libcmocka-dev, libbearssl-dev, libsodium-dev and "
+    "libmbedtls-dev. For the library alone, pass -DROOST_EXAMPLES=OFF.")
+endif()
+target_compile_options(roost PRIVATE -Wconversion)
+
+# cmocka gives every test a state, which these do not use.
+add_compile_options(-Wno-unused-parameter)
+
+add_library(world STATIC world.c gateway.c)
+target_include_directories(world PUBLIC ../src)
+target_link_libraries(world PUBLIC roost::bearssl roost::sodium roost::psa ${cmocka_library} m)
+
+foreach(name start pairing readings exchange commands storage crypto vectors)
+  add_executable(test_${name} test_${name}.c)
+  target_link_libraries(test_${name} world)
+  if(NOT name STREQUAL "vectors")
+    add_test(NAME ${name} COMMAND test_${name})
+  endif()
+endforeach()
+
+if(DEFINED ENV{ROOST_SHARED})
+  file(READ $ENV{ROOST_SHARED}/vectors/roost/vectors.json vectors)
+  string(JSON count LENGTH "${vectors}" devices)
+  foreach(number RANGE 1 ${count})
+    math(EXPR index "${number} - 1")
+    set(arguments)
+    foreach(field curve privateKey P O identity registration/cose reading/toBeSigned reading/handle reading/datagram)
+      string(REPLACE / ";" path ${field})
+      string(JSON value GET "${vectors}" devices ${index} ${path})
+      list(APPEND arguments "=${value}")
+    endforeach()
+    add_test(NAME vectors_${number} COMMAND test_vectors ${arguments})
+  endforeach()
+else()
+  add_test(NAME vectors COMMAND test_vectors)
+  set_tests_properties(vectors PROPERTIES SKIP_REGULAR_EXPRESSION "ROOST_SHARED is not set")
+endif()
+
+if(ROOST_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES "Clang")
+  # Its own copy of the library, which alone guides the fuzzer.
+  add_library(roost_traced OBJECT ${core})
+  target_include_directories(roost_traced PRIVATE ../include)
+  target_compile_options(roost_traced PRIVATE -fsanitize=fuzzer-no-link)
+  add_executable(fuzz fuzz.c)
+  target_link_libraries(fuzz roost_traced world)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  add_test(NAME fuzz COMMAND fuzz -seed=1 -runs=20000 -max_len=400 -len_control=20)
+endif()
+
+add_executable(probe_node probe_node.c)
+target_link_libraries(probe_node roost::posix roost::bearssl roost::sodium roost::psa)

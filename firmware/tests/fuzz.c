@@ -1,0 +1,117 @@
+/* For libFuzzer. An input is a splice into a valid answer, so even the shortest reaches deep:
+ *
+ *     situation, layer, offset, bytes to delete, bytes to insert...
+ *
+ * A splice into the payload is signed afterwards, as by a gateway gone wrong. Whatever arrives, the node must stay in
+ * its memory, send only well-signed requests, believe nothing that is not signed, and publish again.
+ */
+#include "world.h"
+
+#include <stdlib.h>
+
+enum {
+    REGISTERING,
+    CHALLENGED,
+    UPLOADING,
+    PUBLISHING,
+    COMMAND,
+    HANDOVER,
+    SITUATIONS
+};
+enum {
+    DATAGRAM,
+    ENVELOPE,
+    PAYLOAD,
+    LAYERS
+};
+
+static const uint8_t *input;
+static size_t input_size;
+
+static blob splice(int layer, blob valid) {
+    if (input[1] % LAYERS != layer) {
+        return valid;
+    }
+    size_t offset = input[2] % (valid.size + 1);
+    size_t resume = offset + input[3] % (valid.size - offset + 1);
+    blob result = {0};
+    append(&result, valid.data, offset);
+    append(&result, input + 4, input_size - 4);
+    append(&result, valid.data + resume, valid.size - resume);
+    return result;
+}
+
+static blob arrange(int situation) {
+    if (situation >= PUBLISHING) {
+        boot_and_pair();
+    } else {
+        world.transport.max_datagram = situation == UPLOADING ? 80 : 0;
+        assert_int_equal(boot(), ROOST_OK);
+    }
+    if (situation >= COMMAND) {
+        roost_ask(world.node);
+    }
+    assert_int_equal(publish(ROOST_CONFIRM), ROOST_LISTENING);
+    switch (situation) {
+    case REGISTERING:
+        return pairing_answer(splice(ENVELOPE, sign_pairing(splice(PAYLOAD, pairing_payload()), world.request.number)));
+    case CHALLENGED:
+        return answer(CON, 401, "d8ef 0102030405060708", text("challenge: echo this"));
+    case UPLOADING:
+        return answer(ACK, 231, "d10e0a", hex(""));
+    case PUBLISHING:
+        return answer(ACK, 401, "d10105", text("stale: too old"));
+    default: {
+        blob payload = situation == COMMAND
+                           ? command_payload("valve", 1, "05 f94d60")
+                           : command_payload("roost-handover", 2, "0550 00112233445566778899aabbccddeeff 0663 613a31");
+        return command_answer(splice(ENVELOPE, sign_command(1, splice(PAYLOAD, payload))));
+    }
+    }
+}
+
+static void must_publish_again(void) {
+    roost_add_boolean(world.node, NULL, true);
+    roost_send(world.node, 0, ROOST_CONFIRM);
+    for (int step = 0; step < 100; step++) {
+        roost_status status = roost_poll(world.node, &world.wait_ms);
+        if (status == ROOST_ACCEPTED) {
+            return;
+        }
+        if (status == ROOST_LISTENING && world.request.datagram.data[1] != 0) {
+            world.inbox = answer(ACK, world.request.whole ? 204 : 231, "", hex(""));
+        } else {
+            world.now += world.wait_ms;
+        }
+    }
+    abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const uint8_t unchanged[4];
+    if (size < sizeof unchanged) {
+        data = unchanged;
+        size = sizeof unchanged;
+    }
+    input = data;
+    input_size = size;
+    new_world(&quick_crypto);
+    world.memory_size = data[0] & 0x80 ? 1500 : 1040;
+    int situation = (data[0] & 0x7f) % SITUATIONS;
+    roost_status status = deliver(splice(DATAGRAM, arrange(situation)));
+    bool signed_as_valid = data[1] % LAYERS != PAYLOAD;
+    if (status == ROOST_PAIRED && signed_as_valid) {
+        assert_int_equal(roost_time(world.node), GATEWAY_TIME);
+    }
+    if (status == ROOST_COMMAND) {
+        const roost_command *command = roost_current_command(world.node);
+        assert_true(strlen(command->name) < 500 && command->id == 1);
+        assert_true(command->type != ROOST_VALUE_TEXT || command->text[command->text_size] == 0);
+        assert_true(!signed_as_valid || (strcmp(command->name, "valve") == 0 && command->number == 21.5));
+        roost_finish_command(world.node, true, NULL);
+    }
+    must_publish_again();
+    return 0;
+}
