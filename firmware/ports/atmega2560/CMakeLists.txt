@@ -1,0 +1,5 @@
+if(ROOST_EXAMPLES)
+  set(board_sources board.c emulator.c)
+  set(board_link_options LINKER:--defsym=stack_limit=__heap_start)
+  include(../bare-metal/images.cmake)
+endif()

@@ -1,0 +1,71 @@
+/* Prints what each operation of board_crypto costs, for tools/costs.py. Its key is a constant, so that runs agree. */
+#include "board.h"
+#include "node.h"
+
+enum { PAINT = 0xc5, OWN_FRAME = 24, SMALLEST_SIGNED_READING = 104 };
+
+extern uint8_t stack_limit[];
+
+static const uint8_t seed[ROOST_SEED_SIZE] = "a fixed key, for measuring only";
+static uint8_t record[ROOST_KEY_RECORD_SIZE];
+static uint8_t public_key[64];
+static uint8_t message[SMALLEST_SIGNED_READING];
+static uint8_t signature[ROOST_SIGNATURE_SIZE];
+static roost_key key;
+
+#ifdef __AVR__
+static uint32_t cycles_or_instructions(void) {
+    return board_clock.milliseconds(NULL) * 16000;
+}
+#else
+/* Under QEMU's -icount shift=0 an instruction takes 1 ns, and timer 0 counts down at 25 MHz. */
+static uint32_t cycles_or_instructions(void) {
+    volatile uint32_t *timer = (volatile uint32_t *)0x40000000;
+    if (timer[0] == 0) {
+        timer[1] = timer[2] = UINT32_MAX;
+        timer[0] = 1;
+    }
+    return ~timer[1] * 40;
+}
+#endif
+
+static bool make_key(const roost_crypto_ops *ops, void *context) {
+    return ops->generate(context, ops->signing_type, seed, record) &&
+           ops->open(context, ops->signing_type, record, &key) && ops->public_key(context, key, public_key);
+}
+
+static bool sign(const roost_crypto_ops *ops, void *context) {
+    return ops->sign(context, key, message, sizeof message, signature);
+}
+
+static bool verify(const roost_crypto_ops *ops, void *context) {
+    return ops->verify(context, ops->signing_type, public_key, message, sizeof message, signature);
+}
+
+static __attribute__((noinline)) void measure(const char *name, bool (*operation)(const roost_crypto_ops *, void *)) {
+    volatile uint8_t top = 0;
+    volatile uint8_t *lowest = stack_limit;
+    for (volatile uint8_t *at = lowest; (uintptr_t)at < (uintptr_t)&top - OWN_FRAME; at++) {
+        *at = PAINT;
+    }
+    uint32_t start = cycles_or_instructions();
+    bool worked = operation(board_crypto.ops, board_crypto.context);
+    uint32_t work = cycles_or_instructions() - start;
+    while (*lowest == PAINT) {
+        lowest++;
+    }
+    board_report(worked && lowest != stack_limit ? name : "failed", (int32_t)work);
+    board_report("stack", (int32_t)((uintptr_t)&top - (uintptr_t)lowest));
+}
+
+int main(void) {
+    board_start();
+    measure("generate", make_key);
+    measure("sign", sign);
+    measure("verify", verify);
+    board_report("heap", (int32_t)board_crypto_heap());
+    board_report("node", sizeof(roost_node));
+    for (;;) {
+        board_doze();
+    }
+}

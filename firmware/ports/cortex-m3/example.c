@@ -1,0 +1,61 @@
+/* A thermometer with a valve. */
+#include "board.h"
+
+#include <string.h>
+
+static const roost_topic topics[] = {{.path = "/temp", .attributes = "rt=\"temperature\""}};
+static const roost_config config = {
+    .crypto = &board_crypto,
+    .transport = &slip_transport,
+    .storage = &board_storage,
+    .clock = &board_clock,
+    .random = &board_random,
+    .topics = topics,
+    .topic_count = 1,
+    .commands = true,
+};
+static uint8_t memory[1280];
+
+static void carry_out(roost_node *node, const roost_command *command) {
+    bool known = strcmp(command->name, "valve") == 0 && command->type == ROOST_VALUE_INTEGER && command->integer >= 0 && command->integer <= 100;
+    if (known) {
+        board_report("valve", (int32_t)command->integer);
+    }
+    roost_finish_command(node, known, known ? NULL : "this node has only a valve, from 0 to 100");
+}
+
+int main(void) {
+    board_start();
+    roost_node *node;
+    roost_status status = roost_start(&node, &config, memory, sizeof memory);
+    if (status != ROOST_OK) {
+        board_report("error", status);
+        return 1;
+    }
+    board_print("identity ");
+    board_print(roost_identity(node));
+    board_print("\n");
+
+    for (uint32_t measured = board_clock.milliseconds(NULL) - PERIOD_MS;;) {
+        uint32_t elapsed = board_clock.milliseconds(NULL) - measured;
+        if (elapsed >= PERIOD_MS) {
+            measured += elapsed;
+            elapsed = 0;
+            if (roost_add_decimal(node, NULL, "Cel", 215, -1) == ROOST_OK) {
+                roost_send(node, 0, 0);
+            }
+        }
+        uint32_t wait;
+        status = roost_poll(node, &wait);
+        if (status == ROOST_COMMAND) {
+            carry_out(node, roost_current_command(node));
+        } else if (status == ROOST_PAIRED) {
+            board_print("paired\n");
+        } else if (status == ROOST_REFUSED) {
+            board_report("refused", (int32_t)roost_last_code(node));
+        } else if (status < ROOST_OK) {
+            board_report("error", status);
+        }
+        board_wait(wait < PERIOD_MS - elapsed ? wait : PERIOD_MS - elapsed, status == ROOST_LISTENING);
+    }
+}
