@@ -19,7 +19,9 @@ enum {
 
 static void put_long_path(roost_node *node, const char *path) {
     rst_put_string(node, "/ps/data/");
-    rst_put_string(node, node->identity_text);
+    /* roost_start has made sure of the room in a request, and RST_VERIFY_ROOM does in an answer. */
+    roost_identity(node, (char *)node->out);
+    node->out += ROOST_IDENTITY_TEXT_SIZE - 1;
     rst_put_string(node, path);
 }
 

@@ -41,8 +41,13 @@ bool rst_take_gateway_key(roost_node *node) {
     return true;
 }
 
-const char *roost_identity(const roost_node *node) {
-    return node->identity_text;
+char *roost_identity(const roost_node *node, char *text) {
+    for (size_t i = 0; i < ROOST_IDENTITY_TEXT_SIZE - 1; i++) {
+        unsigned digit = i % 2 ? node->identity[i / 2] & 15U : node->identity[i / 2] >> 4U;
+        text[i] = (char)(digit < 10 ? '0' + digit : 'a' + digit - 10);
+    }
+    text[ROOST_IDENTITY_TEXT_SIZE - 1] = 0;
+    return text;
 }
 
 bool rst_hash(const roost_node *node, const uint8_t *data, size_t size, uint8_t *digest) {
@@ -119,10 +124,6 @@ roost_status rst_load_identity(roost_node *node, bool renew) {
     if (key_size == 0 || !rst_hash(node, hashed, (size_t)(node->out - hashed), digest)) {
         return ROOST_ERROR_CRYPTO;
     }
-    for (size_t i = 0; i < (size_t)2 * ROOST_IDENTITY_SIZE; i++) {
-        node->identity[i / 2] = digest[i / 2];
-        unsigned digit = i % 2 ? digest[i / 2] & 15U : digest[i / 2] >> 4U;
-        node->identity_text[i] = (char)(digit < 10 ? '0' + digit : 'a' + digit - 10);
-    }
+    memmove(node->identity, digest, ROOST_IDENTITY_SIZE);
     return ROOST_OK;
 }

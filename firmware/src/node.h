@@ -84,6 +84,7 @@ struct roost_node {
     uint16_t slots;          /* in a bank */
     uint16_t slot;           /* of the newest record, counted through both banks */
     uint16_t next_slot;
+    uint16_t part_second;
     rst_pack open;
 
     const roost_config *config;
@@ -107,14 +108,12 @@ struct roost_node {
     uint32_t first_sent;    /* uptime */
     uint32_t registered_at; /* uptime */
     uint32_t last_tick;
-    uint32_t part_second;
     roost_key key;
     uint64_t value; /* of the CBOR item last read */
     uint64_t sequence;
     roost_command command; /* its id is that of the last command taken, also after a boot */
     char handle[RST_HANDLE_MAX + 1];
     uint8_t identity[ROOST_IDENTITY_SIZE];
-    char identity_text[2 * ROOST_IDENTITY_SIZE + 1];
     uint8_t gateway_key[64];
 };
 

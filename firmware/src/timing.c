@@ -13,7 +13,7 @@ void rst_tick(roost_node *node) {
     node->time_left -= elapsed < node->time_left ? elapsed : node->time_left;
     elapsed += node->part_second;
     node->uptime += elapsed / 1000;
-    node->part_second = elapsed % 1000;
+    node->part_second = (uint16_t)(elapsed % 1000);
 }
 
 void rst_set_timer(roost_node *node, uint32_t milliseconds) {

@@ -166,7 +166,9 @@ def passes(gateway: Gateway, name: str) -> bool:
         try:
             SCENARIOS[name](gateway, Path(folder))
         except Exception:
-            logs = "".join(f"--- {log.name}\n{log.read_text()[-1000:]}" for log in sorted(Path(folder).glob("*.log"))[:4])
+            logs = "".join(
+                f"--- {log.name}\n{log.read_text()[-1000:]}" for log in sorted(Path(folder).glob("*.log"))[:4]
+            )
             print(f"FAILED {name}\n{traceback.format_exc()}{logs}", flush=True)
             return False
     print(f"passed {name.replace('_', ' ')} ({time.monotonic() - started:.0f} s)", flush=True)

@@ -30,7 +30,7 @@ void use_gateway_key(uint8_t seed_byte) {
 
 static blob to_be_signed(const char *target, uint64_t number, const blob *payload) {
     blob aad = hex("84 66726f6f737431 50");
-    append_hex(&aad, roost_identity(world.node));
+    append_hex(&aad, own_identity());
     append_string(&aad, 3, target, strlen(target));
     append_head(&aad, 0, number);
     blob result = hex("84 6a5369676e617475726531");
@@ -63,7 +63,7 @@ static void open_envelope(request *got) {
     if (strncmp(got->route, "/s/", 3) == 0) {
         const char *link = strrchr(got->route, '/') + 1;
         int topic = link[1] ? (link[0] - '0') * 10 + link[1] - '0' : link[0] - '0';
-        (void)snprintf(target, sizeof target, "/ps/data/%s%s", roost_identity(world.node),
+        (void)snprintf(target, sizeof target, "/ps/data/%s%s", own_identity(),
                        *link == 'c' ? "/_ask" : world.config.topics[topic].path);
     }
     blob expected = to_be_signed(target, got->number, &got->payload);
@@ -201,7 +201,7 @@ blob command_payload(const char *name, unsigned members, const char *rest) {
 
 blob sign_command(uint64_t id, blob payload) {
     char target[64];
-    (void)snprintf(target, sizeof target, "/ps/data/%s/_command", roost_identity(world.node));
+    (void)snprintf(target, sizeof target, "/ps/data/%s/_command", own_identity());
     blob unprotected = hex("a106 47");
     for (int shift = 48; shift >= 0; shift -= 8) {
         append(&unprotected, &(uint8_t){id >> shift}, 1);

@@ -32,7 +32,7 @@ static void print_label(const roost_node *node) {
     uint8_t key[ROOST_PUBLIC_KEY_MAX];
     char digits[2 * sizeof key + 1];
     printf("key %s\n", sodium_bin2hex(digits, sizeof digits, key, roost_public_key(node, key)));
-    printf("identity %s\n", roost_identity(node));
+    printf("identity %s\n", roost_identity(node, digits));
 }
 
 int main(int count, char **arguments) {

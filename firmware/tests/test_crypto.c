@@ -38,11 +38,11 @@ static void a_device_can_move_between_the_two_p256_libraries(void **state) {
     char identity[33];
     new_world(&roost_bearssl);
     assert_int_equal(boot(), ROOST_OK);
-    memcpy(identity, roost_identity(world.node), sizeof identity);
+    memcpy(identity, own_identity(), sizeof identity);
     world.ops = roost_psa;
     memset(&world.keys, 0, sizeof world.keys);
     assert_int_equal(boot(), ROOST_OK);
-    assert_string_equal(roost_identity(world.node), identity);
+    assert_string_equal(own_identity(), identity);
 }
 
 static void a_key_that_lives_in_psa_never_leaves_it(void **state) {
@@ -52,15 +52,15 @@ static void a_key_that_lives_in_psa_never_leaves_it(void **state) {
     new_world(&roost_psa);
     world.keys.psa = (roost_psa_keys){.id = 7, .randomized = true};
     boot_and_pair();
-    memcpy(identity, roost_identity(world.node), sizeof identity);
+    memcpy(identity, own_identity(), sizeof identity);
     assert_int_equal(psa_export_key(7, exported, sizeof exported, &size), PSA_ERROR_NOT_PERMITTED);
     assert_memory_equal(world.flash[0] + 44, (uint8_t[32]){0}, 32);
 
     assert_int_equal(psa_purge_key(7), PSA_SUCCESS);
     boot_and_pair();
-    assert_string_equal(roost_identity(world.node), identity);
+    assert_string_equal(own_identity(), identity);
     assert_int_equal(factory_reset(), ROOST_OK);
-    assert_string_not_equal(roost_identity(world.node), identity);
+    assert_string_not_equal(own_identity(), identity);
     assert_int_equal(psa_destroy_key(7), PSA_SUCCESS);
     assert_int_equal(boot(), ROOST_ERROR_CRYPTO);
 }

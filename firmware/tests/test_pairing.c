@@ -78,7 +78,7 @@ static void an_unverified_node_publishes_on_the_long_path_and_tries_to_pair_agai
     start_registering();
     assert_int_equal(reply(201, ""), ROOST_UNVERIFIED);
     char path[64];
-    (void)snprintf(path, sizeof path, "/ps/data/%s/temp", roost_identity(world.node));
+    (void)snprintf(path, sizeof path, "/ps/data/%s/temp", own_identity());
     while (world.request.number < 128) {
         roost_status status = publish(0);
         assert_string_equal(world.request.route, path);

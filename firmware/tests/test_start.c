@@ -3,10 +3,10 @@
 static void the_first_boot_makes_an_identity_that_lasts(void **state) {
     char first[33];
     assert_int_equal(boot(), ROOST_OK);
-    memcpy(first, roost_identity(world.node), sizeof first);
+    memcpy(first, own_identity(), sizeof first);
     world.config.random = NULL;
     assert_int_equal(boot(), ROOST_OK);
-    assert_string_equal(roost_identity(world.node), first);
+    assert_string_equal(own_identity(), first);
     assert_int_equal(strlen(first), 32);
 }
 
@@ -52,7 +52,7 @@ static void a_factory_reset_leaves_nothing_of_the_old_device(void **state) {
     world.fixed_key.size = 0;
     assert_int_equal(factory_reset(), ROOST_OK);
     assert_false(holds((uint8_t *)world.flash, sizeof world.flash, &secret));
-    assert_string_not_equal(roost_identity(world.node), "a3adabaad93b5f387a17d8c006c09ad9");
+    assert_string_not_equal(own_identity(), "a3adabaad93b5f387a17d8c006c09ad9");
     use_gateway_key(3);
     assert_int_equal(poll_node(), ROOST_LISTENING);
     assert_int_equal(world.request.number, 1);
@@ -62,11 +62,11 @@ static void a_factory_reset_leaves_nothing_of_the_old_device(void **state) {
 static void a_factory_reset_without_randomness_keeps_the_device(void **state) {
     char before[33];
     assert_int_equal(boot(), ROOST_OK);
-    memcpy(before, roost_identity(world.node), sizeof before);
+    memcpy(before, own_identity(), sizeof before);
     world.config.random = NULL;
     assert_int_equal(factory_reset(), ROOST_ERROR_RANDOM);
     assert_int_equal(boot(), ROOST_OK);
-    assert_string_equal(roost_identity(world.node), before);
+    assert_string_equal(own_identity(), before);
 }
 
 static void a_key_of_another_type_is_refused_until_a_reset(void **state) {

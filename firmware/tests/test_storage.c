@@ -10,10 +10,10 @@ static struct {
 } seen;
 
 static void observe(void) {
-    if (strcmp(seen.identity, roost_identity(world.node)) != 0) {
+    if (strcmp(seen.identity, own_identity()) != 0) {
         assert_true(seen.may_change);
         memset(&seen, 0, sizeof seen);
-        memcpy(seen.identity, roost_identity(world.node), sizeof seen.identity);
+        memcpy(seen.identity, own_identity(), sizeof seen.identity);
     }
     assert_true(world.request.number > seen.highest);
     seen.highest = world.request.number;
@@ -183,7 +183,7 @@ static void put_layout_1(const char *version, const char *reserved_until, const 
 static void layout_1_is_read_and_written_as_released(void **state) {
     put_layout_1("0100", "0000000001000000", "e5830db9");
     boot_and_pair();
-    assert_string_equal(roost_identity(world.node), "dd2fb4e18b5e1ce30c4633aaa5f681da");
+    assert_string_equal(own_identity(), "dd2fb4e18b5e1ce30c4633aaa5f681da");
     assert_string_equal(world.located, "coap://new.example:5683");
     assert_int_equal(world.request.number, (UINT64_C(1) << 32) + 1);
     roost_ask(world.node);

@@ -35,7 +35,7 @@ static void reproduce(const roost_crypto_ops *crypto) {
     blob key;
     key.size = roost_public_key(world.node, key.data);
     assert_blob(key, hex(field(P)));
-    assert_string_equal(roost_identity(world.node), field(IDENTITY));
+    assert_string_equal(own_identity(), field(IDENTITY));
     assert_blob(world.request.envelope, hex(field(REGISTRATION)));
 
     while (world.node->sequence < 298) {

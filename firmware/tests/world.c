@@ -255,6 +255,11 @@ roost_status wait_and_poll(void) {
     return poll_node();
 }
 
+const char *own_identity(void) {
+    static char digits[ROOST_IDENTITY_TEXT_SIZE];
+    return roost_identity(world.node, digits);
+}
+
 void boot_and_pair(void) {
     assert_int_equal(boot(), ROOST_OK);
     assert_int_equal(poll_node(), ROOST_LISTENING);

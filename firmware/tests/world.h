@@ -125,6 +125,7 @@ roost_status factory_reset(void);
 roost_status poll_node(void);
 /* Lets the time pass that the last poll asked for, and polls. */
 roost_status wait_and_poll(void);
+const char *own_identity(void);
 void boot_and_pair(void);
 /* Queues the smallest reading, 21.5 named "t", and polls. */
 roost_status publish(unsigned flags);

@@ -65,7 +65,9 @@ def run(board: str, library: str) -> dict[str, int]:
 def deepest_stack() -> int:
     """Over every path in GCC's call graph, up to where a path leaves for the board or the cryptography."""
     graph = "".join(file.read_text() for file in (BUILDS / "cortex-m3/CMakeFiles/roost.dir").rglob("*.ci"))
-    frames = {name: int(size) for name, size in re.findall(r'title: "([^"]+)" label: "[^"]*?(\d+) bytes \(static', graph)}
+    frames = {
+        name: int(size) for name, size in re.findall(r'title: "([^"]+)" label: "[^"]*?(\d+) bytes \(static', graph)
+    }
     calls = re.findall(r'sourcename: "([^"]+)" targetname: "([^"]+)"', graph)
     assert "roost_poll" in frames and "(dynamic" not in graph
 

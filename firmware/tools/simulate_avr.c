@@ -6,6 +6,7 @@
 #include <avr_uart.h>
 #include <sim_avr.h>
 #include <sim_elf.h>
+#include <sim_time.h>
 
 #include <err.h>
 #include <fcntl.h>
@@ -15,9 +16,16 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { EEPROM_SIZE = 4096, GPIOR2 = 0x4b, CPU_HZ = 16000000 };
+enum {
+    EEPROM_SIZE = 4096,
+    GPIOR2 = 0x4b,
+    CPU_HZ = 16000000
+};
 /* Well under the line's 115,200 baud, so that simavr's queue never fills. */
-enum { FEED_CYCLES = CPU_HZ / 200, FEED_BYTES = 16 };
+enum {
+    FEED_CYCLES = CPU_HZ / 200,
+    FEED_BYTES = 16
+};
 
 static avr_t *avr;
 static int eeprom_file;
@@ -66,6 +74,11 @@ static uint8_t random_byte(avr_t *chip, avr_io_addr_t address, void *unused) {
     return byte;
 }
 
+/* Only sleep takes real time. simavr's own would also wait out all the time by which it has run ahead. */
+static void sleep_for(avr_t *chip, avr_cycle_count_t cycles) {
+    usleep(avr_cycles_to_usec(chip, cycles));
+}
+
 static void connect_uart(char name, int *descriptor) {
     uint32_t no_flags = 0;
     avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS(name), &no_flags);
@@ -82,6 +95,7 @@ int main(int count, char **arguments) {
     if (!avr || avr_init(avr) != 0 || elf_read_firmware(arguments[1], &image) != 0) {
         errx(1, "cannot load %s", arguments[1]);
     }
+    avr->sleep = sleep_for;
     image.frequency = CPU_HZ;
     avr_load_firmware(avr, &image);
     eeprom_file = open(arguments[2], O_RDWR);

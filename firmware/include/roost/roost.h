@@ -14,6 +14,7 @@ extern "C" {
 #endif
 
 #define ROOST_IDENTITY_SIZE 16
+#define ROOST_IDENTITY_TEXT_SIZE 33
 #define ROOST_PUBLIC_KEY_MAX 75
 
 typedef enum roost_status {
@@ -134,8 +135,8 @@ const roost_command *roost_current_command(const roost_node *node);
  * same, but a reboot would report it as failed. */
 roost_status roost_finish_command(roost_node *node, bool done, const char *result);
 
-/* The identity for the device's label: 32 hex digits. */
-const char *roost_identity(const roost_node *node);
+/* Writes the identity for the device's label, 32 hex digits and a NUL, and returns `text`. */
+char *roost_identity(const roost_node *node, char *text);
 
 /* Writes up to ROOST_PUBLIC_KEY_MAX bytes, the protocol's P, and returns how many; 0 if the cryptography failed. */
 size_t roost_public_key(const roost_node *node, uint8_t *key);

@@ -6,9 +6,15 @@
 #include <avr/sleep.h>
 #include <util/atomic.h>
 
-enum { TICK_MS = 10, COUNTS_PER_TICK = 2500, DIVIDER_FOR_115200 = 16 };
+enum {
+    TICK_MS = 10,
+    COUNTS_PER_TICK = 2500,
+    DIVIDER_FOR_115200 = 16
+};
 /* Small, since each byte takes 3.4 ms to erase. */
-enum { BANK_SIZE = 2 * ROOST_SLOT_SIZE };
+enum {
+    BANK_SIZE = 2 * ROOST_SLOT_SIZE
+};
 
 static volatile uint32_t now;
 
@@ -85,4 +91,5 @@ static bool erase_eeprom(void *context, unsigned bank) {
 }
 
 const roost_clock board_clock = {.milliseconds = milliseconds};
-const roost_storage board_storage = {.read = read_eeprom, .write = write_eeprom, .erase = erase_eeprom, .bank_size = BANK_SIZE};
+const roost_storage board_storage = {
+    .read = read_eeprom, .write = write_eeprom, .erase = erase_eeprom, .bank_size = BANK_SIZE};

@@ -21,8 +21,9 @@ int main(void) {
         board_report("error", status);
         return 1;
     }
+    char identity[ROOST_IDENTITY_TEXT_SIZE];
     board_print("identity ");
-    board_print(roost_identity(node));
+    board_print(roost_identity(node, identity));
     board_print("\n");
 
     for (;;) {

@@ -2,7 +2,11 @@
 #include "board.h"
 #include "node.h"
 
-enum { PAINT = 0xc5, OWN_FRAME = 24, SMALLEST_SIGNED_READING = 104 };
+enum {
+    PAINT = 0xc5,
+    OWN_FRAME = 24,
+    SMALLEST_SIGNED_READING = 104
+};
 
 extern uint8_t stack_limit[];
 

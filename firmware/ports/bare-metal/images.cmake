@@ -21,7 +21,8 @@ foreach(library IN LISTS crypto_libraries)
   add_executable(alone-${library}.elf ${common}/with_${library}.c)
   target_include_directories(alone-${library}.elf PRIVATE ${common})
   target_link_libraries(alone-${library}.elf roost::${library})
-  target_link_options(alone-${library}.elf PRIVATE -nostartfiles LINKER:-e,board_crypto,--defsym=board_random=0)
+  target_link_options(alone-${library}.elf PRIVATE -nostartfiles
+    LINKER:-e,board_crypto,--defsym=board_random=0,--defsym=heap_start=0,--defsym=heap_end=0)
 endforeach()
 
 # Every function of Roost, with the compiler's helpers and the C library's string functions that they call.

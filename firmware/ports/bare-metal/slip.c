@@ -1,7 +1,13 @@
 /* Like a radio, this holds one received datagram, and loses others until that one is taken. */
 #include "board.h"
 
-enum { END = 0xc0, ESCAPE = 0xdb, ESCAPED_END = 0xdc, ESCAPED_ESCAPE = 0xdd, LONGEST_ANSWER = 336 };
+enum {
+    END = 0xc0,
+    ESCAPE = 0xdb,
+    ESCAPED_END = 0xdc,
+    ESCAPED_ESCAPE = 0xdd,
+    LONGEST_ANSWER = 336
+};
 
 static volatile uint8_t frame[LONGEST_ANSWER];
 static volatile size_t frame_size;

@@ -2,8 +2,9 @@
 #include "board.h"
 #include "roost/crypto_psa.h"
 
+extern uint8_t heap_start[], heap_end[];
+
 static roost_psa_keys keys;
-static uint64_t heap[2048];
 static size_t heap_used;
 
 const roost_crypto board_crypto = {.ops = &roost_psa, .context = &keys};
@@ -14,11 +15,11 @@ size_t board_crypto_heap(void) {
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): newlib's name */
 void *_sbrk(ptrdiff_t increment) {
-    if ((size_t)increment > sizeof heap - heap_used) {
+    if ((size_t)increment > (uintptr_t)heap_end - (uintptr_t)heap_start - heap_used) {
         return (void *)-1;
     }
     heap_used += (size_t)increment;
-    return (uint8_t *)heap + heap_used - increment;
+    return heap_start + heap_used - increment;
 }
 
 psa_status_t mbedtls_psa_external_get_random(mbedtls_psa_external_random_context_t *context, uint8_t *output,

@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-typedef volatile struct {
-    uint32_t data, state, control, interrupts, divider;
-} uart;
+typedef volatile struct { uint32_t data, state, control, interrupts, divider; } uart;
 
 #define CONSOLE ((uart *)0x40004000)
 #define LINK ((uart *)0x40005000)
@@ -14,8 +12,17 @@ typedef volatile struct {
 #define SYSTICK_RELOAD (*(volatile uint32_t *)0xe000e014)
 #define INTERRUPT_ENABLE (*(volatile uint32_t *)0xe000e100)
 
-enum { TRANSMIT = 1, RECEIVE = 2, RECEIVE_INTERRUPT = 8, LINK_RECEIVE_IRQ = 2 };
-enum { CPU_HZ = 25000000, BAUD = 115200, SYSTICK_ON_CPU_CLOCK_WITH_INTERRUPT = 7 };
+enum {
+    TRANSMIT = 1,
+    RECEIVE = 2,
+    RECEIVE_INTERRUPT = 8,
+    LINK_RECEIVE_IRQ = 2
+};
+enum {
+    CPU_HZ = 25000000,
+    BAUD = 115200,
+    SYSTICK_ON_CPU_CLOCK_WITH_INTERRUPT = 7
+};
 
 extern uint8_t data_start[], data_end[], data_image[], bss_start[], bss_end[];
 int main(void);

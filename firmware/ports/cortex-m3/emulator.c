@@ -4,7 +4,16 @@
 
 #include <string.h>
 
-enum { OPEN = 1, CLOSE = 2, WRITE = 5, READ = 6, SEEK = 10, FOR_READING = 1, FOR_UPDATE = 3, BANK_SIZE = 2048 };
+enum {
+    OPEN = 1,
+    CLOSE = 2,
+    WRITE = 5,
+    READ = 6,
+    SEEK = 10,
+    FOR_READING = 1,
+    FOR_UPDATE = 3,
+    BANK_SIZE = 2048
+};
 
 static int host_call(int operation, uintptr_t first, uintptr_t second, uintptr_t third) {
     const uintptr_t arguments[] = {first, second, third};
@@ -50,5 +59,6 @@ static bool fill(void *context, uint8_t *data, size_t size) {
     return transfer("/dev/urandom", READ, 0, data, size);
 }
 
-const roost_storage board_storage = {.read = read_flash, .write = write_flash, .erase = erase_flash, .bank_size = BANK_SIZE};
+const roost_storage board_storage = {
+    .read = read_flash, .write = write_flash, .erase = erase_flash, .bank_size = BANK_SIZE};
 const roost_random board_random = {.fill = fill};

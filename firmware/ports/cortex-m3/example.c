@@ -17,7 +17,8 @@ static const roost_config config = {
 static uint8_t memory[1280];
 
 static void carry_out(roost_node *node, const roost_command *command) {
-    bool known = strcmp(command->name, "valve") == 0 && command->type == ROOST_VALUE_INTEGER && command->integer >= 0 && command->integer <= 100;
+    bool known = strcmp(command->name, "valve") == 0 && command->type == ROOST_VALUE_INTEGER && command->integer >= 0 &&
+                 command->integer <= 100;
     if (known) {
         board_report("valve", (int32_t)command->integer);
     }
@@ -32,8 +33,9 @@ int main(void) {
         board_report("error", status);
         return 1;
     }
+    char identity[ROOST_IDENTITY_TEXT_SIZE];
     board_print("identity ");
-    board_print(roost_identity(node));
+    board_print(roost_identity(node, identity));
     board_print("\n");
 
     for (uint32_t measured = board_clock.milliseconds(NULL) - PERIOD_MS;;) {

@@ -24,5 +24,8 @@ SECTIONS {
         *(.bss* COMMON)
         bss_end = .;
     } > RAM
-    stack_limit = bss_end;
+    /* Only Mbed TLS uses the heap. */
+    heap_start = ALIGN(bss_end, 8);
+    heap_end = heap_start + 12K;
+    stack_limit = heap_end;
 }

@@ -46,7 +46,8 @@ int main(int count, char **arguments) {
         return 1;
     }
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    printf("identity %s\n", roost_identity(node));
+    char identity[ROOST_IDENTITY_TEXT_SIZE];
+    printf("identity %s\n", roost_identity(node, identity));
 
     for (uint32_t measured = port.clock.milliseconds(NULL) - PERIOD_MS;;) {
         uint32_t elapsed = port.clock.milliseconds(NULL) - measured;
