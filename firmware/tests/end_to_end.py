@@ -165,7 +165,7 @@ def passes(gateway: Gateway, name: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         try:
             SCENARIOS[name](gateway, Path(folder))
-        except Exception:
+        except (AssertionError, OSError):
             logs = "".join(
                 f"--- {log.name}\n{log.read_text()[-1000:]}" for log in sorted(Path(folder).glob("*.log"))[:4]
             )

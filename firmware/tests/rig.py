@@ -13,7 +13,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILDS = ROOT / ".firmware"
@@ -61,7 +61,7 @@ class Program:
     def identity(self) -> str:
         return self.expect(r"identity ([0-9a-f]{32})")[1]
 
-    def __enter__(self) -> "Program":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

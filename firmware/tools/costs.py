@@ -88,12 +88,12 @@ def make_tables() -> str:
     if flash > FLASH_BUDGET or static_ram > 0 or node + stack > RAM_BUDGET:
         sys.exit(f"over budget: {flash} bytes of flash; RAM: {static_ram} static, {node} node, {stack} stack")
     avr_flash, _ = sizes("atmega2560", "libroost.a")
+    linked, avr_linked = (sizes(board, "alone-roost.elf")[0] for board in BOARDS)
     lines = [
         "| Roost alone, in bytes | Cortex-M3 | Its budget | ATmega2560 |",
         "|---|---|---|---|",
         f"| Flash, every function | {flash:,} | {FLASH_BUDGET:,} | {avr_flash:,} |",
-        "| The same with the C library's string functions and the compiler's helpers "
-        f"| {sizes('cortex-m3', 'alone-roost.elf')[0]:,} | | {sizes('atmega2560', 'alone-roost.elf')[0]:,} |",
+        f"| With the C library's string functions and the compiler's helpers | {linked:,} | | {avr_linked:,} |",
         f"| The node's state | {node} | | {measured['atmega2560', 'bearssl']['node']} |",
         f"| State and deepest stack | {node + stack} | {RAM_BUDGET} | |",
         "",
