@@ -20,7 +20,7 @@ foreach(name start pairing readings exchange commands storage crypto vectors)
   endif()
 endforeach()
 
-if(DEFINED ENV{ROOST_SHARED})
+if(NOT "$ENV{ROOST_SHARED}" STREQUAL "")
   file(READ $ENV{ROOST_SHARED}/vectors/roost/vectors.json vectors)
   string(JSON count LENGTH "${vectors}" devices)
   foreach(number RANGE 1 ${count})

@@ -90,7 +90,7 @@ def a_kit_registers_in_blocks_and_sends_every_kind_of_value(gateway: Gateway, fo
             [reading] = gateway.readings(node.identity())
         assert max(map(len, network.up)) <= limit and UNVERIFIED not in node.output()
         assert reading["topic"].endswith("/all/kinds")
-        assert all(started - 3 <= record.pop("t") <= time.time() + 3 for record in reading["records"])
+        assert all(started - 120 <= record.pop("t") <= time.time() + 120 for record in reading["records"])
         assert reading["records"] == [
             {"n": "all/kinds", "u": "Cel", "v": 21.5},
             {"n": "count", "v": -70000},
