@@ -90,8 +90,8 @@ void receive_request(const uint8_t *datagram, size_t size) {
     const uint8_t *at = datagram + 4 + got->token_size;
     for (unsigned number = 0; *at != 0xff;) {
         unsigned head = *at++;
-        unsigned delta = head >> 4 == 13 ? 13 + *at++ : head >> 4;
-        unsigned length = (head & 15) == 13 ? 13 + *at++ : head & 15;
+        unsigned delta = head >> 4 == 13 ? 13U + *at++ : head >> 4;
+        unsigned length = (head & 15) == 13 ? 13U + *at++ : head & 15;
         number += delta;
         if (number == 11 || number == 15) {
             size_t used = strlen(got->route);
