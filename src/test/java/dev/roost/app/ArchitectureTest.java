@@ -91,7 +91,9 @@ class ArchitectureTest {
                 .resideOutsideOfPackages("..sql..", "dev.roost.store..")
                 .should()
                 .callMethodWhere(DescribedPredicate.describe(
-                        "runs a statement", call -> call.getTargetOwner().isEquivalentTo(Sql.class) && !call.getName().equals("afterCommit")))
+                        "runs a statement",
+                        call -> call.getTargetOwner().isEquivalentTo(Sql.class)
+                                && !call.getName().equals("afterCommit")))
                 .check(CODE);
     }
 

@@ -22,9 +22,9 @@ final class Checkpoint {
     private static final int READINGS_A_DEVICE = 2;
 
     private static final int FEWEST_READINGS = 200_000;
-    
-/** Or for this long a device, since retention learns from the tables which readings are no longer the latest. */
-private static final Duration PAUSE_A_DEVICE = Duration.ofMillis(10);
+
+    /** Or for this long a device, since retention learns from the tables which readings are no longer the latest. */
+    private static final Duration PAUSE_A_DEVICE = Duration.ofMillis(10);
 
     /** Devices in one write; sensors' writes go in between. */
     private static final int BATCH = 256;
