@@ -17,6 +17,7 @@ import org.bouncycastle.crypto.signers.PlainDSAEncoding;
 import org.bouncycastle.crypto.signers.StandardDSAEncoding;
 
 /** The two signature algorithms that are measured, as ACCP provides them. */
+@SuppressWarnings("ImmutableEnumChecker")
 enum Algorithm {
     ED25519("Ed25519", "Ed25519", "Ed25519", Curve.ED25519, 32),
     ES256("ES256", "EC", "SHA256withECDSA", Curve.P256, 65);
