@@ -84,7 +84,9 @@ public final class ChainedLog implements ReadingLog {
             results.add(trail == null || trail.latest(reading.path()) == 0 ? Appended.FIRST_OF_TOPIC : Appended.STORED);
         }
         ChainTables.append(sql, links);
-        long newEnd = end + links.size(); sql.afterCommit(() -> { end = newEnd;
+        long newEnd = end + links.size();
+        sql.afterCommit(() -> {
+            end = newEnd;
             links.forEach(link -> take(link.logged()));
             links.forEach(link -> announce(link.reading()));
         });
