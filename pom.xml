@@ -79,6 +79,11 @@
         <version>3.14.0</version>
       </dependency>
       <dependency>
+        <groupId>org.eclipse.californium</groupId>
+        <artifactId>scandium</artifactId>
+        <version>3.14.0</version>
+      </dependency>
+      <dependency>
         <groupId>software.amazon.cryptools</groupId>
         <artifactId>AmazonCorrettoCryptoProvider</artifactId>
         <version>2.5.0</version>
@@ -124,6 +129,11 @@
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

@@ -9,20 +9,20 @@
   </parent>
 
   <artifactId>roost-secure-channel</artifactId>
-  <description>EDHOC, OSCORE and the gateway's own keys</description>
+  <description>DTLS, EDHOC, OSCORE and the gateway's own keys</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.roost</groupId>
-      <artifactId>roost-verifier</artifactId>
+      <artifactId>roost-coap</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.roost</groupId>
-      <artifactId>roost-store</artifactId>
+      <artifactId>roost-device-registry</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.californium</groupId>
-      <artifactId>californium-core</artifactId>
+      <artifactId>scandium</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -10,7 +10,7 @@ info:
     Errors are RFC 9457 problem documents. Answers may gain members. In an identity, letter case, spaces, `-` and `:` are ignored.
 servers: [{url: .}]
 security: [{token: []}]
-tags: [{name: Devices}, {name: Kits}, {name: Provisioning}, {name: Readings}, {name: Commands}, {name: Operations}]
+tags: [{name: Devices}, {name: Kits}, {name: Provisioning}, {name: Readings}, {name: Commands}, {name: Channels}, {name: Operations}]
 
 paths:
   /api/v1/fleet:
@@ -61,7 +61,7 @@ paths:
             schema:
               type: object
               additionalProperties: false
-              properties: {name: {$ref: "#/components/schemas/Line"}, location: {$ref: "#/components/schemas/Line"}}
+              properties: {name: {$ref: "#/components/schemas/Line"}, location: {$ref: "#/components/schemas/Line"}, signaturesRequired: {type: boolean}}
             example: {location: Barn}
       responses: {200: {$ref: "#/components/responses/Device"}}
     delete:
@@ -331,6 +331,50 @@ paths:
       tags: [Operations]
       summary: Show the token that asks
       responses: {200: {$ref: "#/components/responses/Token"}}
+  /api/v1/applications:
+    get:
+      operationId: listApplications
+      tags: [Channels]
+      summary: List the applications
+      responses:
+        200: {description: By identity, content: {application/json: {schema: {$ref: "#/components/schemas/Applications"}}}}
+    post:
+      operationId: authorizeApplication
+      tags: [Channels]
+      summary: Authorize an application
+      description: Fields left out are kept. A new application may read, and may not own.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [identity]
+              properties: {identity: {type: string}, name: {$ref: "#/components/schemas/Line"}, read: {type: boolean}, own: {type: boolean}}
+            example: {identity: 5c1f0a7be2d94463a8b07c3e91d6f2a4, name: Dashboard, read: true}
+      responses: {200: {$ref: "#/components/responses/Application"}, 201: {$ref: "#/components/responses/Application"}}
+  /api/v1/applications/{identity}:
+    parameters: [$ref: "#/components/parameters/identity"]
+    delete:
+      operationId: revokeApplication
+      tags: [Channels]
+      summary: Revoke an application
+      description: Its sessions end, and its plain registrations and topics are deleted.
+      responses: {200: {$ref: "#/components/responses/Application"}}
+  /api/v1/pre-shared-keys/{identity}:
+    parameters: [$ref: "#/components/parameters/identity"]
+    post:
+      operationId: makePreSharedKey
+      tags: [Channels]
+      summary: Make a pre-shared key
+      description: For DTLS, of an authorized device or application, in place of any earlier one.
+      responses: {201: {$ref: "#/components/responses/PreSharedKey"}}
+    delete:
+      operationId: withdrawPreSharedKey
+      tags: [Channels]
+      summary: Withdraw a pre-shared key
+      responses: {200: {$ref: "#/components/responses/PreSharedKey"}}
   /api/v1/tokens:
     get:
       operationId: listTokens
@@ -418,6 +462,8 @@ components:
           example: {identity: d83e4e5aa1cb5126b9cff0b3c00d1f3a, name: Cold store, location: Barn}
 
   responses:
+    Application: {description: The application, content: {application/json: {schema: {$ref: "#/components/schemas/Application"}}}}
+    PreSharedKey: {description: Whose key it is, content: {application/json: {schema: {$ref: "#/components/schemas/PreSharedKey"}}}}
     Device: {description: The device, content: {application/json: {schema: {$ref: "#/components/schemas/Device"}}}}
     Kit: {description: The kit, content: {application/json: {schema: {$ref: "#/components/schemas/Kit"}}}}
     Command: {description: The command, content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}}
@@ -455,6 +501,7 @@ components:
         location: {$ref: "#/components/schemas/Line"}
         sequence: {type: integer, format: int64, description: The last accepted number}
         silent: {type: boolean, description: It has sent nothing for its lifetime}
+        signaturesRequired: {type: boolean, description: It must sign even inside DTLS or OSCORE}
         lifetime: {type: integer, format: int64, nullable: true, description: Seconds}
         kit: {type: string, nullable: true}
         topics: {type: array, items: {type: string}}
@@ -518,12 +565,13 @@ components:
       properties:
         identity: {type: string}
         topic: {type: string}
-        sequence: {type: integer, format: int64}
+        protection: {type: string, enum: [signature, dtls, oscore]}
+        sequence: {type: integer, format: int64, nullable: true, description: Null unless it is signed}
         receivedAt: {$ref: "#/components/schemas/Time"}
         records: {type: array, items: {type: object}, description: Resolved SenML (RFC 8428)}
         signed:
           type: object
-          description: On request. The texts are base64url
+          description: On request if it is signed. The texts are base64url
           properties: {contentFormat: {type: integer}, envelope: {type: string}, pk: {type: string}, pkOther: {type: string}}
     Readings:
       type: object
@@ -531,7 +579,7 @@ components:
     Bridge:
       type: object
       properties:
-        state: {type: string, enum: [delivering, retrying, "off"]}
+        state: {type: string, enum: [delivering, retrying, standby, "off"], description: On standby another gateway delivers}
         server: {type: string}
         problem: {type: string, nullable: true}
         waiting: {type: integer, format: int64}
@@ -557,6 +605,22 @@ components:
       properties:
         version: {type: string}
         identities: {type: object, properties: {Ed25519: {type: string}, P-256: {type: string}}}
+        edhocCredential: {type: string, description: The CWT Claims Set for EDHOC's method 3 with suite 2 in base64url}
+    Application:
+      type: object
+      properties:
+        identity: {type: string}
+        name: {$ref: "#/components/schemas/Line"}
+        read: {type: boolean, description: It may read and look up under --close-reading}
+        own: {type: boolean, description: It may make plain registrations and topics}
+    Applications:
+      type: object
+      properties: {items: {type: array, items: {$ref: "#/components/schemas/Application"}}}
+    PreSharedKey:
+      type: object
+      properties:
+        identity: {type: string, description: Also the PSK identity}
+        key: {type: string, description: The key is the bytes of this text. It is shown only once}
     Token:
       type: object
       properties:

@@ -1,5 +1,7 @@
 package dev.roost.app;
 
+import dev.roost.app.operations.MigrateCommand;
+
 import dev.roost.app.cli.Commands;
 import dev.roost.app.command.CommandCommand;
 import dev.roost.app.demo.DemoCommand;
@@ -41,7 +43,7 @@ import picocli.CommandLine.ScopeType;
             TokenCommand.class,
             LogCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
+            RestoreCommand.class, MigrateCommand.class
         })
 public final class Main {
     private Main() {}

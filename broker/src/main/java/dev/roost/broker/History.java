@@ -8,6 +8,6 @@ import java.util.Optional;
 public interface History {
     Optional<StoredReading> latest(Identity identity, String path);
 
-    /** The selected readings that follow the number {@code after} in the selection's order; 0 is the start. */
+    /** The selected readings that follow the position {@code after} in the selection's order; 0 is the start. */
     List<StoredReading> after(Selection selection, long after, int limit);
 }

@@ -1,7 +1,10 @@
 package dev.roost.broker;
 
+import dev.roost.verifier.internal.Channel;
+import dev.roost.registry.Outdated;
+import dev.roost.verifier.internal.EnvelopeFormats;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.roost.broker.log.ReadingLog;
 import dev.roost.directory.signed.SignedRegistration;
@@ -18,7 +21,6 @@ import dev.roost.verifier.Topic;
 import dev.roost.verifier.VerifiedReading;
 import dev.roost.verifier.Verifier;
 import dev.roost.verifier.internal.Envelope;
-import dev.roost.verifier.internal.Window;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -31,7 +33,7 @@ public final class Ingest {
     private final DeviceRegistry registry;
     private final SignedRegistrations registrations;
     private final ReadingLog log;
-    private final Verifier verifier;
+    private final Verifier verifier; private final BareReadings bare;
     private final Timing verifying = new Timing();
     private final LongAdder stored = new LongAdder();
 
@@ -43,11 +45,13 @@ public final class Ingest {
     }
 
     /** A reading as it came. */
-    public record Incoming(byte[] bytes, int contentFormat) {
+    public record Incoming(byte[] bytes, int contentFormat, Optional<Channel> channel) {
+/** Whether only its channel vouches for it. */
+public boolean isBare() { return channel.isPresent() && EnvelopeFormats.isBare(bytes, contentFormat); }
+
         /** Size, format and form are judged before anything else, so a fault in them outranks this refusal. */
         public Refusal orWorse(Refusal refusal) {
-            try {
-                Envelope.parse(bytes, contentFormat);
+            try { if (!isBare()) { Envelope.parse(bytes, contentFormat); }
                 return refusal;
             } catch (Refusal worse) {
                 return worse;
@@ -55,7 +59,7 @@ public final class Ingest {
         }
     }
 
-    public Ingest(DeviceRegistry registry, SignedRegistrations registrations, ReadingLog log, Verifier verifier) {
+    public Ingest(DeviceRegistry registry, SignedRegistrations registrations, ReadingLog log, Verifier verifier, BareReadings bare) { this.bare = bare;
         this.registry = registry;
         this.registrations = registrations;
         this.log = log;
@@ -109,11 +113,12 @@ public final class Ingest {
                 path = pathIn.apply(registration)
                         .orElseThrow(
                                 () -> new Refusal(Reason.UNKNOWN_TOPIC, "the device has not registered this topic"));
-                registry.requireInStep(device);
+                if (!message.isBare()) { registry.requireInStep(device); }
             } catch (Refusal refusal) {
                 throw message.orWorse(refusal);
             }
-            Topic topic = Topic.of(registration.key(), path);
+            if (message.isBare()) { return store(bare.judge(device, path, message.channel().orElseThrow(), message), Counter.START); }
+Topic topic = Topic.of(registration.key(), path);
             long started = System.nanoTime();
             Outcome outcome = verifier.verify(
                     registration.links().size() == 1 ? topic.asOnlyTopic() : topic,
@@ -125,28 +130,21 @@ public final class Ingest {
         });
     }
 
-    /** Only the verifier can make the argument, so nothing unchecked can be stored or announced. */
-    private CompletableFuture<Result> store(VerifiedReading verified) {
-        return log.append(new ReadingLog.Entry(StoredReading.of(verified), verified.counter()))
-                .thenCompose(appended -> {
-                    if (appended == ReadingLog.Appended.BEHIND) {
-                        return behind(verified);
-                    }
-                    stored.increment();
-                    return completedFuture(
-                            appended == ReadingLog.Appended.FIRST_OF_TOPIC ? Result.FIRST_OF_TOPIC : Result.STORED);
-                });
-    }
+    /** Only the verifier can make the argument, so nothing unchecked can be stored or announced as signed. */
+private CompletableFuture<Result> store(VerifiedReading verified) {
+ Topic topic = verified.topic();
+ return store(StoredReading.signed(topic.key().identity(), topic.path(), verified.sequence(), verified.receivedAt(), verified.contentFormat(), verified.envelope()), verified.counter());
+}
 
-    private CompletableFuture<Result> behind(VerifiedReading verified) {
-        Optional<Counter> last =
-                registry.find(verified.topic().key().identity()).map(Device::counter);
-        if (last.equals(Optional.of(verified.counter()))) {
-            return completedFuture(Result.REPEAT);
-        }
-        return failedFuture(
-                last.map(counter -> Window.replay(counter.sequence())).orElseGet(Ingest::notRegistered));
-    }
+private CompletableFuture<Result> store(StoredReading reading, Counter counter) {
+ return Outdated.ifEmpty(log.append(new ReadingLog.Entry(reading, counter)).thenApply(appended -> {
+  if (appended == ReadingLog.Appended.BEHIND) { return Optional.empty(); }
+  stored.increment();
+  return Optional.of(appended == ReadingLog.Appended.FIRST_OF_TOPIC ? Result.FIRST_OF_TOPIC : Result.STORED);
+ }));
+}
+
+    
 
     private static Refusal notRegistered() {
         return new Refusal(Reason.UNKNOWN_TOPIC, "no device with this identity has registered");

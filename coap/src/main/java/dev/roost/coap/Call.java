@@ -1,5 +1,12 @@
 package dev.roost.coap;
 
+import dev.roost.verifier.internal.Channel;
+import java.util.function.UnaryOperator;
+import org.eclipse.californium.core.coap.CoAP;
+import dev.roost.verifier.internal.Protection;
+import org.eclipse.californium.core.observe.ObserveRelation;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
@@ -33,14 +40,14 @@ public final class Call {
     private final Request request;
     private final Resource resource;
     private final Site site;
-    private byte[] payload;
+    private final Optional<Channel> channel; private final Optional<UnaryOperator<Response>> tunnel; private byte[] payload; private volatile boolean repeat;
     private @Nullable Identity claimed;
     private Triage.@Nullable Ticket ticket;
 
-    Call(Dispatcher dispatcher, Exchange exchange, Resource resource, Site site) {
+    Call(Dispatcher dispatcher, Exchange exchange, Request request, Resource resource, Site site, Optional<Channel> channel, Optional<UnaryOperator<Response>> tunnel) {
         this.dispatcher = dispatcher;
         this.exchange = exchange;
-        this.request = exchange.getRequest();
+        this.request = request; this.channel = channel; this.tunnel = tunnel;
         this.resource = resource;
         this.site = site;
         this.payload = request.getPayload();
@@ -95,7 +102,17 @@ public final class Call {
         return request.getSourceContext().getPeerAddress();
     }
 
-    /** Where the request reached the gateway. */
+    /** The sender's address as the start of a URI, in the scheme that it used. */
+public String peerOrigin() {
+ boolean secure = channel.filter(used -> used.protection() == Protection.DTLS).isPresent();
+ return Site.originOf(secure ? CoAP.COAP_SECURE_URI_SCHEME : CoAP.COAP_URI_SCHEME, peer()); }
+
+public Optional<Channel> channel() { return channel; }
+
+/** Who is at the other end of the channel, if the request came over one. */
+public Optional<Identity> peerIdentity() { return channel.map(Channel::peer); }
+
+/** Where the request reached the gateway. */
     public Site site() {
         return site;
     }
@@ -129,9 +146,12 @@ public final class Call {
         claimed = identity;
     }
 
-    /** Reports a refusal, and returns the answer to send for it. */
+    /** Says that the message was accepted before. Anyone can send a copy, so it earns its sender no trust. */
+public void markAsRepeat() { repeat = true; }
+
+/** Reports a refusal, and returns the answer to send for it. */
     public Answer refusing(Refusal refusal) {
-        dispatcher.refusals().refused(claimed, peer(), refusal);
+        dispatcher.refusals().refused(peerIdentity().orElse(claimed), peer(), refusal);
         return Answer.refusing(refusal, bodyLimit());
     }
 
@@ -183,7 +203,7 @@ public final class Call {
     }
 
     /** Sends a GET back to where this request came from, after acknowledging it. */
-    public CompletableFuture<Answer> fetchFromPeer(String path, int accept, int limit) {
+    public CompletableFuture<Answer> fetchFromPeer(String path, int accept, int limit) { if (isTunnelled()) { return failedFuture(new Refusal(Reason.MALFORMED, "the gateway sends no requests over OSCORE; POST the links to /rd")); }
         exchange.sendAccept();
         return new PeerFetch(exchange.getEndpoint(), request.getSourceContext(), path, accept, limit).start();
     }
@@ -207,7 +227,7 @@ public final class Call {
         if (held == null) {
             return;
         }
-        if (answer.code().isClientError()) {
+        if (answer.code().isClientError() || repeat) {
             held.settle(Triage.Outcome.REFUSED);
         } else {
             held.settle(answer.isSuccess() && claimed != null ? Triage.Outcome.DEVICE_ACCEPTED : Triage.Outcome.OTHER);
@@ -232,7 +252,7 @@ public final class Call {
 
     /** The block of the answer that this request asks for. */
     Answer fit(Answer answer) {
-        Answer block = dispatcher.downloads().slice(request, answer);
+        Answer block = dispatcher.downloads().slice(request, channel, answer);
         BlockOption upload = request.getOptions().getBlock1();
         return upload != null && answer.isSuccess() ? block.with(upload.toOption(OptionNumberRegistry.BLOCK1)) : block;
     }
@@ -247,9 +267,15 @@ public final class Call {
     }
 
     void transmit(Response response) {
-        response.setDestinationContext(request.getSourceContext());
-        exchange.getEndpoint().sendResponse(exchange, response);
-    }
+ Response outer = tunnel.map(protect -> protect.apply(response)).orElse(response);
+ ObserveRelation relation = exchange.getRelation();
+ if (relation != null && isTunnelled() && !outer.isNotification()) {
+   // Outside, even an error is a 2.04, which Californium would turn into a notification.
+   relation.onSend(outer);
+ }
+ outer.setDestinationContext(request.getSourceContext());
+ exchange.getEndpoint().sendResponse(exchange, outer);
+}
 
     private boolean isWanted(Answer answer) {
         if (request.getOptions().hasNoResponse()) {
@@ -273,7 +299,15 @@ public final class Call {
         payload = body;
     }
 
-    Exchange exchange() {
+    boolean readsData() { return Dispatcher.isRead(request) && !resource.isPublic(); }
+
+boolean isTunnelled() { return tunnel.isPresent(); }
+
+Request request() { return request; }
+
+Resource resource() { return resource; }
+
+Exchange exchange() {
         return exchange;
     }
 }

@@ -1,5 +1,12 @@
 package dev.roost.coap;
 
+import java.util.ArrayList;
+import com.google.common.collect.Iterables;
+import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.elements.Connector;
+import java.net.URI;
+import dev.roost.verifier.Identity;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
@@ -44,26 +51,32 @@ public final class CoapListener implements AutoCloseable {
     /** By address with its zone, since two links may have the same link-local address. */
     private final Map<String, CoapEndpoint> endpoints = new LinkedHashMap<>();
 
+private final Map<String, CoapEndpoint> secureEndpoints = new LinkedHashMap<>(); private final List<CoapEndpoint> attached = new ArrayList<>(); private final Optional<SecurePort> secure;
+
     private final ScheduledExecutorService chores =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setNameFormat("roost-coap-chores")
                     .setDaemon(true)
                     .build());
-    private int port;
+    private int port; private int securePort;
     private boolean closed;
 
-    private CoapListener(CoapSettings settings, List<Resource> resources, RefusalListener refusals, Clock clock) {
+    private CoapListener(CoapSettings settings, Service service, Clock clock) {
         this.settings = settings;
         Configuration configuration = Endpoints.configuration(settings);
-        dispatcher = new Dispatcher(resources, refusals, settings.exempt(), configuration, clock);
-        factory = new Endpoints(configuration, dispatcher);
+        dispatcher = new Dispatcher(service, settings.exempt(), configuration, clock);
+        factory = new Endpoints(configuration, dispatcher, service.tunnel()); secure = service.securePort(); securePort = settings.securePort();
         port = settings.port();
     }
 
-    /** Starts serving. The first resource that serves a path gets its requests. */
-    public static CoapListener start(
-            CoapSettings settings, List<Resource> resources, RefusalListener refusals, Clock clock) throws IOException {
-        CoapListener listener = new CoapListener(settings, resources, refusals, clock);
+    /** It is the secure port that cannot be opened. */
+public static final class SecurePortFailure extends IOException {
+private static final long serialVersionUID = 1;
+
+private SecurePortFailure(IOException cause) { super(cause.getMessage(), cause); } }
+
+    public static CoapListener start(CoapSettings settings, Service service, Clock clock) throws IOException {
+        CoapListener listener = new CoapListener(settings, service, clock);
         try {
             listener.bind();
         } catch (IOException e) {
@@ -81,9 +94,8 @@ public final class CoapListener implements AutoCloseable {
             return;
         }
         // A wildcard probe fails if the port is taken on any address, and finds one that is free on all.
-        try (DatagramSocket probe = new DatagramSocket(port)) {
-            port = probe.getLocalPort();
-        }
+        try (DatagramSocket probe = new DatagramSocket(port)) { port = probe.getLocalPort();
+ if (secure.isPresent()) { try (DatagramSocket second = new DatagramSocket(securePort)) { securePort = second.getLocalPort(); } catch (IOException e) { throw new SecurePortFailure(e); } } }
         followAddresses();
         if (endpoints.isEmpty()) {
             throw new BindException("no network interface is up");
@@ -108,13 +120,11 @@ public final class CoapListener implements AutoCloseable {
             return;
         }
         for (String gone : List.copyOf(Sets.difference(endpoints.keySet(), present.keySet()))) {
-            requireNonNull(endpoints.remove(gone)).destroy();
+            requireNonNull(endpoints.remove(gone)).destroy(); Optional.ofNullable(secureEndpoints.remove(gone)).ifPresent(CoapEndpoint::destroy);
         }
         present.forEach((name, address) -> {
             try {
-                if (!endpoints.containsKey(name)) {
-                    listenOn(address);
-                }
+                listenOn(address);
             } catch (IOException e) {
                 LOG.debug("{} is not ready; the next scan tries again", name, e);
             }
@@ -122,16 +132,30 @@ public final class CoapListener implements AutoCloseable {
     }
 
     private void listenOn(InetAddress address) throws IOException {
-        NetworkInterface link = NetworkInterface.getByInetAddress(address);
-        CoapEndpoint endpoint = factory.open(
-                new InetSocketAddress(address, port),
-                Optional.ofNullable(link).filter(found -> settings.multicast()),
-                bound -> new Site(
-                        settings.publicOrigin().orElseGet(() -> Site.originOf(bound)),
-                        link == null ? "" : link.getName()));
+    String name = address.getHostAddress();
+    Optional<NetworkInterface> link = Optional.ofNullable(NetworkInterface.getByInetAddress(address));
+    String linkName = link.map(NetworkInterface::getName).orElse("");
+    if (!endpoints.containsKey(name)) {
+        CoapEndpoint endpoint = factory.open(new InetSocketAddress(address, port), link.filter(found -> settings.multicast()),
+            bound -> new Site(settings.publicOrigin().orElseGet(() -> Site.originOf(bound)), linkName));
         port = endpoint.getAddress().getPort();
-        endpoints.put(address.getHostAddress(), endpoint);
+        endpoints.put(name, endpoint);
     }
+    if (secure.isPresent() && !secureEndpoints.containsKey(name)) {
+        try {
+            CoapEndpoint endpoint = factory.openSecure(secure.get(), new InetSocketAddress(address, securePort), bound -> new Site(secureOrigin(bound), linkName));
+            securePort = endpoint.getAddress().getPort();
+            secureEndpoints.put(name, endpoint);
+        } catch (IOException e) {
+            throw new SecurePortFailure(e);
+        }
+    }
+}
+
+private String secureOrigin(InetSocketAddress bound) {
+    return settings.publicOrigin().map(origin -> Site.originOf(CoAP.COAP_SECURE_URI_SCHEME, URI.create(origin).getHost(), bound.getPort()))
+        .orElseGet(() -> Site.originOf(CoAP.COAP_SECURE_URI_SCHEME, bound));
+}
 
     private void repeat(Runnable chore, int seconds) {
         var unused = chores.scheduleWithFixedDelay(
@@ -155,7 +179,19 @@ public final class CoapListener implements AutoCloseable {
         return endpoints.values().stream().map(CoapEndpoint::getAddress).toList();
     }
 
-    public int waitingReads() {
+    /** Empty if DTLS is off. */
+public synchronized List<InetSocketAddress> secureAddresses() { return secureEndpoints.values().stream().map(CoapEndpoint::getAddress).toList(); }
+
+/** Starts a connector, and serves every resource over it until the listener closes. It must know that its peers receive. */
+public synchronized void attach(Connector connector, String scheme) throws IOException {
+    attached.add(factory.attach(connector, bound -> new Site(
+        settings.publicOrigin().orElseGet(() -> Site.originOf(scheme, new InetSocketAddress(bound.getAddress(), port))), "")));
+}
+
+/** Ends the observations of a channel's peer that the gate no longer allows. */
+public void review(Identity peer) { dispatcher.observations().review(peer, dispatcher.gate()); }
+
+public int waitingReads() {
         return dispatcher.background().getQueue().size();
     }
 
@@ -170,8 +206,7 @@ public final class CoapListener implements AutoCloseable {
         MoreExecutors.shutdownAndAwaitTermination(dispatcher.background(), Duration.ofSeconds(5));
         // Californium drops the notifications that it has not yet sent, and has no way to wait for them.
         Uninterruptibles.sleepUninterruptibly(LAST_ANSWERS);
-        endpoints.values().forEach(CoapEndpoint::destroy);
-        endpoints.clear();
+        Iterables.concat(endpoints.values(), secureEndpoints.values(), attached).forEach(CoapEndpoint::destroy); endpoints.clear(); secureEndpoints.clear(); attached.clear();
         dispatcher.protocol().shutdownNow();
     }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
  *
  * @param bind one address; a wildcard or none stands for every address that the machine has or later gets
  * @param port 0 takes a free one
+ * @param securePort the same for DTLS, if that is served
  * @param publicOrigin what lookups give as the gateway's address, in place of the one that the request reached
  * @param multicast whether to answer discovery on the groups of RFC 7252 and RFC 9176
  * @param exempt the networks that get answers of any size without showing that they receive
@@ -17,8 +18,7 @@ import java.util.Optional;
  */
 public record CoapSettings(
         Optional<InetAddress> bind,
-        int port,
-        Optional<String> publicOrigin,
+        int port, int securePort, Optional<String> publicOrigin,
         boolean multicast,
         int maxObservers,
         List<Network> exempt,

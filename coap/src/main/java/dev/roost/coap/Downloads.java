@@ -1,5 +1,7 @@
 package dev.roost.coap;
 
+import dev.roost.verifier.internal.Channel;
+
 import dev.roost.verifier.internal.Sha256;
 import java.util.Arrays;
 import java.util.Optional;
@@ -28,12 +30,12 @@ final class Downloads {
     }
 
     /** The next block of a transfer that is still remembered. */
-    Optional<Answer> resume(Request request) {
-        return Optional.ofNullable(begun.get(TransferKey.ofDownload(request)))
+    Optional<Answer> resume(Request request, Optional<Channel> channel) {
+        return Optional.ofNullable(begun.get(TransferKey.ofDownload(request, channel)))
                 .map(whole -> block(whole, request.getOptions().getBlock2()));
     }
 
-    Answer slice(Request request, Answer answer) {
+    Answer slice(Request request, Optional<Channel> channel, Answer answer) {
         BlockOption wanted = request.getOptions().getBlock2();
         if (wanted == null && answer.payload().length <= BlockOption.szx2Size(LARGEST_SZX)) {
             return answer;
@@ -43,7 +45,7 @@ final class Downloads {
         }
         byte[] etag = Arrays.copyOf(Sha256.truncated(answer.payload()), ETAG_BYTES);
         Answer whole = answer.with(StandardOptionRegistry.ETAG.create(etag));
-        begun.put(TransferKey.ofDownload(request), whole);
+        begun.put(TransferKey.ofDownload(request, channel), whole);
         return block(whole, wanted == null ? new BlockOption(LARGEST_SZX, false, 0) : wanted);
     }
 

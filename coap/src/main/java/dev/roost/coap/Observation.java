@@ -1,5 +1,9 @@
 package dev.roost.coap;
 
+import java.util.Optional;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.Identity;
+
 import java.time.Duration;
 import java.util.ArrayDeque;
 import org.eclipse.californium.core.coap.CoAP;
@@ -87,7 +91,11 @@ public final class Observation {
         confirmEvery = 1;
     }
 
-    void checkIfDue(long now) {
+    void review(Identity peer, Gate gate) {
+ try { if (call.peerIdentity().equals(Optional.of(peer))) { gate.check(call.peerIdentity(), call.readsData()); } } catch (Refusal refusal) { send(Answer.refusing(refusal)); }
+}
+
+void checkIfDue(long now) {
         // Absolute, so that a clock that was set back does not put the check off.
         if (Math.abs(now - confirmedAt) >= checkInterval.toMillis()) {
             Runnable action;
@@ -123,10 +131,7 @@ public final class Observation {
             if (!response.getOptions().hasMaxAge()) {
                 response.getOptions().setMaxAge(MAX_AGE_SECONDS);
             }
-            if (!first) {
-                response.setType(nextType());
-            }
-        }
+            if (!first) { response.setType(nextType()); } } else if (!first) { response.setType(CoAP.Type.CON); }
         call.transmit(response);
         if (first && !answer.isSuccess()) {
             // Californium would keep a relation that never began.

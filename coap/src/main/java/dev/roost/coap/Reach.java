@@ -88,9 +88,7 @@ final class Reach {
 
     /** Sends a datagram now, or a refusal with less of its text, or holds it back until the peer is proven. */
     void send(byte[] datagram, InetSocketAddress peer, Wire wire) {
-        if (datagram.length <= FREE_BYTES || isKnownToReceive(peer)) {
-            wire.write(datagram, peer);
-        } else if (!sendOnCredit(datagram, peer, wire)) {
+        if (isKnownToReceive(peer)) { wire.write(datagram, peer); } else if (datagram.length <= FREE_BYTES) { credits.spend(peer, 0, datagram.length); wire.write(datagram, peer); } else if (!sendOnCredit(datagram, peer, wire)) {
             afterProof(
                     peer,
                     wire,
@@ -115,10 +113,7 @@ final class Reach {
         return head.isPresent();
     }
 
-    /**
-     * Runs one of two actions: the second, with an Echo value, if the peer answers no ping in time. With too many
-     * waiting it runs neither, and the peer's retransmission finds the proof.
-     */
+    /** Runs one of two actions: the second, with an Echo value, if the peer answers no ping in time or too many wait. */
     void afterProof(InetSocketAddress peer, Wire wire, Runnable onProof, Consumer<byte[]> onSilence) {
         Probe probe = probes.asMap().computeIfAbsent(peer, first -> new Probe());
         if (room.tryAcquire()) {
@@ -129,7 +124,7 @@ final class Reach {
                     onSilence.accept(probe.echo);
                 }
             });
-        }
+        } else { onSilence.accept(probe.echo); return; }
         if (isKnownToReceive(peer)) {
             prove(peer, probe);
         } else {

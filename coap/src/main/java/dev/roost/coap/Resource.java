@@ -26,7 +26,13 @@ public interface Resource {
         return false;
     }
 
-    /** True if a request to a multicast group may be answered. */
+    /** True if it may be read even where the operator has closed reading. */
+default boolean isPublic() { return false; }
+
+/** True if a sender must now show that it receives before it is served. */
+default boolean needsProvenAddress() { return false; }
+
+/** True if a request to a multicast group may be answered. */
     default boolean answersMulticast() {
         return false;
     }

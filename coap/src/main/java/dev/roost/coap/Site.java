@@ -14,13 +14,17 @@ import org.eclipse.californium.core.coap.CoAP;
  */
 public record Site(String origin, String link) {
     /** The {@code coap} URI of an address, without a zone and without the default port. */
-    public static String originOf(InetSocketAddress address) {
-        try {
+    public static String originOf(InetSocketAddress address) { return originOf(CoAP.COAP_URI_SCHEME, address); }
+
+static String originOf(String scheme, InetSocketAddress address) { try {
             String host = InetAddresses.toUriString(
                     InetAddress.getByAddress(address.getAddress().getAddress()));
-            return "coap://" + host + (address.getPort() == CoAP.DEFAULT_COAP_PORT ? "" : ":" + address.getPort());
+            return originOf(scheme, host, address.getPort());
         } catch (UnknownHostException e) {
             throw new IllegalArgumentException(e);
         }
     }
+
+static String originOf(String scheme, String host, int port) {
+ return scheme + "://" + host + (port == CoAP.getDefaultPort(scheme) ? "" : ":" + port); }
 }

@@ -1,5 +1,8 @@
 package dev.roost.coap;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.util.Arrays;
@@ -13,10 +16,14 @@ import org.eclipse.californium.core.coap.Request;
  * reserves the largest body for each, and words its refusals in its own way.
  */
 final class Uploads {
-    private static final long BYTES = 16 << 20;
+    private static final long BYTES = 32 << 20;
 
-    private final ConcurrentMap<TransferKey, Partial> partials =
-            Memory.of(BYTES, (key, partial) -> key.weight() + partial.body.length);
+    private static final int SHELVES = 16;
+
+/** Each host has its transfers on one shelf, so that it can push out only a share of the others'. */
+private final List<ConcurrentMap<TransferKey, Partial>> shelves = Stream.generate(() -> Memory.<TransferKey, Partial>of(BYTES / SHELVES, (key, partial) -> key.weight() + partial.body.length)).limit(SHELVES).toList();
+
+private final PeerHash hash = new PeerHash();
 
     private record Partial(int contentFormat, byte[] body) {}
 
@@ -28,8 +35,8 @@ final class Uploads {
             return true;
         }
 
-        TransferKey key = TransferKey.ofUpload(request);
-        Partial before = partials.remove(key);
+        TransferKey key = TransferKey.ofUpload(request, call.channel());
+        ConcurrentMap<TransferKey, Partial> partials = shelves.get(Math.floorMod(hash.ofHost(call.peer()), SHELVES)); Partial before = partials.remove(key);
         int offset = block.getOffset();
         if (offset == 0) {
             before = new Partial(call.contentFormat(), new byte[0]);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param kit the kit that it has proven to be part of, if any
  * @param restoresSeen how often the database had been restored when it last registered
  * @param acceptedAt when its last message was accepted, in milliseconds since 1970
+ * @param signaturesRequired whether it must sign even inside an authenticated channel
  */
 public record Device(
         Identity identity,
@@ -22,8 +23,7 @@ public record Device(
         @Nullable DeviceKey key,
         @Nullable Identity kit,
         long restoresSeen,
-        Counter counter,
-        long acceptedAt) {
+        Counter counter, long acceptedAt, boolean signaturesRequired) {
     /** Whether a device is shut out, and by whose revocation. */
     public enum Revocation {
         NONE,
@@ -34,7 +34,7 @@ public record Device(
 
     /** A device that has not registered. Its counter is above zero if it has been deleted before. */
     public static Device authorized(Identity identity, Counter floor) {
-        return new Device(identity, Revocation.NONE, Details.NONE, null, null, 0, floor, 0);
+        return new Device(identity, Revocation.NONE, Details.NONE, null, null, 0, floor, 0, false);
     }
 
     public boolean revoked() {
@@ -55,21 +55,26 @@ public record Device(
     }
 
     Device withStanding(Revocation newRevocation, Details newDetails) {
-        return new Device(identity, newRevocation, newDetails, key, kit, restoresSeen, counter, acceptedAt);
+        return new Device(identity, newRevocation, newDetails, key, kit, restoresSeen, counter, acceptedAt, signaturesRequired);
     }
 
     Device withKit(@Nullable Identity provenKit) {
-        return new Device(identity, revocation, details, key, provenKit, restoresSeen, counter, acceptedAt);
+        return new Device(identity, revocation, details, key, provenKit, restoresSeen, counter, acceptedAt, signaturesRequired);
     }
 
     /** This device, unless the other counter is higher than its own. */
     Device raisedTo(Counter other, long otherAcceptedAt) {
         return other.sequence() <= counter.sequence()
                 ? this
-                : new Device(identity, revocation, details, key, kit, restoresSeen, other, otherAcceptedAt);
+                : new Device(identity, revocation, details, key, kit, restoresSeen, other, otherAcceptedAt, signaturesRequired);
     }
 
     Device withMessage(DeviceKey signer, long restores, Counter newCounter, long now) {
-        return new Device(identity, revocation, details, signer, kit, restores, newCounter, now);
+        return new Device(identity, revocation, details, signer, kit, restores, newCounter, now, signaturesRequired);
     }
+
+/** After a message that a channel vouched for, which has no number. */
+Device heardAt(long now) { return new Device(identity, revocation, details, key, kit, restoresSeen, counter, now, signaturesRequired); }
+
+Device requiringSignatures(boolean required) { return new Device(identity, revocation, details, key, kit, restoresSeen, counter, acceptedAt, required); }
 }

@@ -1,5 +1,7 @@
 package dev.roost.registry;
 
+import dev.roost.verifier.Counter;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -60,18 +62,12 @@ public final class Fleet {
         });
     }
 
-    /** Renames or relocates a device, and leaves its state. Completes with false unless it has been admitted. */
-    public CompletableFuture<Boolean> describe(Identity identity, Details change) {
-        return turns.forOperator(
-                identity,
-                () -> registry.change(sql -> registry
-                                .find(identity)
-                                .map(device -> device.withStanding(
-                                        device.revocation(), device.details().changedBy(change)))
-                                .stream()
-                                .toList())
-                        .thenApply(changed -> !changed.isEmpty()));
-    }
+    /** Renames or relocates a device, or sets whether it must always sign. Completes with false unless it has been admitted. */
+public CompletableFuture<Boolean> describe(Identity identity, Details change, Optional<Boolean> signaturesRequired) {
+ return turns.forOperator(identity, () -> registry.change(sql -> registry.find(identity)
+   .map(device -> device.withStanding(device.revocation(), device.details().changedBy(change)).requiringSignatures(signaturesRequired.orElse(device.signaturesRequired())))
+   .stream().toList()).thenApply(changed -> !changed.isEmpty()));
+}
 
     /** Shuts a device out, also a pending one. Completes with false if there is no such device. */
     public CompletableFuture<Boolean> revoke(Identity identity) {
@@ -97,7 +93,7 @@ public final class Fleet {
     public boolean replace(Identity old, Identity successor) {
         return turns.alone(() -> !Database.await(registry.change(sql -> registry.find(old)
                         .map(device -> List.of(
-                                revoked(device), authorized(registry.findOrNew(sql, successor), device.details())))
+                                revoked(device), authorized(registry.findOrNew(sql, successor), device.details()).requiringSignatures(device.signaturesRequired())))
                         .orElse(List.of())))
                 .isEmpty());
     }
@@ -116,9 +112,10 @@ public final class Fleet {
                             .orElse(true))
                     .sorted()
                     .toList();
-            Database.await(registry.change(sql -> changing.stream()
-                    .map(identity -> authorized(registry.findOrNew(sql, identity), requireNonNull(rows.get(identity))))
-                    .toList()));
+            Database.await(registry.change(sql -> {
+ Map<Identity, Counter> floors = DeviceTables.floors(sql);
+ return changing.stream().map(identity -> registry.find(identity).orElseGet(() -> Device.authorized(identity, floors.getOrDefault(identity, Counter.START))))
+  .filter(device -> !device.revoked()).map(device -> authorized(device, requireNonNull(rows.get(device.identity())))).toList(); }));
             return summary;
         });
     }

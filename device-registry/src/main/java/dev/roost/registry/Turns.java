@@ -1,5 +1,8 @@
 package dev.roost.registry;
 
+import com.google.common.base.Throwables;
+import java.util.concurrent.Executor;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * until its future completes, so the next one sees what it stored, and no thread waits for the disk meanwhile.
  */
 public final class Turns<K> implements AutoCloseable {
-    private static final int PER_OWNER = 1024;
+    private static final int PER_OWNER = 1024; private static final int ATTEMPTS = 16;
     private static final long BUDGET_BYTES = 32 << 20;
     private static final int OVERHEAD_BYTES = 2048;
     private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
@@ -85,7 +88,9 @@ public final class Turns<K> implements AutoCloseable {
         }
     }
 
-    /** About how much memory the waiting work holds. */
+    Executor workers() { return workers; }
+
+/** About how much memory the waiting work holds. */
     public long waitingBytes() {
         return waitingBytes.get();
     }
@@ -113,7 +118,7 @@ public final class Turns<K> implements AutoCloseable {
             return overloaded("too many messages for the same device or resource are waiting");
         }
         if (ahead[0] == 0) {
-            workers.execute(() -> run(waiting));
+            workers.execute(() -> run(waiting, 1));
         }
         return waiting.result;
     }
@@ -123,10 +128,11 @@ public final class Turns<K> implements AutoCloseable {
         return line.waiting.size() >= PER_OWNER || line.weight > (BUDGET_BYTES - waitingBytes.get()) / 2;
     }
 
-    private <T> void run(Waiting<K, T> waiting) {
-        permits.acquireUninterruptibly();
-        try {
-            var unused = waiting.turn.start().whenComplete((value, failure) -> finish(waiting, value, failure));
+    private <T> void run(Waiting<K, T> waiting, int attempt) { permits.acquireUninterruptibly(); try {
+            var unused = waiting.turn.start().whenComplete((value, failure) -> {
+if (failure == null || !(Throwables.getRootCause(failure) instanceof Outdated)) { finish(waiting, value, failure); }
+else if (attempt == ATTEMPTS) { finish(waiting, null, new Refusal(Reason.OVERLOADED, "other gateways keep changing this")); }
+else { permits.release(); workers.execute(() -> run(waiting, attempt + 1)); } });
         } catch (Refusal | RuntimeException | StackOverflowError e) {
             finish(waiting, null, e);
         }
@@ -147,7 +153,7 @@ public final class Turns<K> implements AutoCloseable {
             if (next == null) {
                 return null;
             }
-            workers.execute(() -> run(next));
+            workers.execute(() -> run(next, 1));
             return line;
         });
         waitingBytes.addAndGet(-waiting.weight);

@@ -153,7 +153,7 @@ class DeviceRegistryTest {
         DeviceRegistry open = reopen(new Enrollment(10));
         DeviceKey key = newKey();
         DeviceKey twin = DeviceKey.restore(key.encoded(), new byte[] {1});
-        Device admittedTwin = open.admit(twin, Optional.empty()).orElseThrow();
+        Candidate admittedTwin = open.admit(twin, Optional.empty()).orElseThrow();
         accept(open, key, 1, 1).join();
 
         assertThatThrownBy(

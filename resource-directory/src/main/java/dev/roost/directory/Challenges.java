@@ -12,18 +12,22 @@ import java.time.Duration;
 
 /**
  * Echo values (RFC 9175) that show a message to be fresh. They need no table: each is its time and a MAC under a key
- * that dies with the process, so none that was recorded before a restart or a restore is honoured.
+ * that no restore brings back, so none that was recorded before one is honoured.
  */
 public final class Challenges {
     private static final Duration LIFETIME = Duration.ofMinutes(2);
-    private static final int TAG_BYTES = 8;
+    private static final int TAG_BYTES = 8; private static final int SKEW_SECONDS = 5;
 
     private final HashFunction mac;
     private final Clock clock;
 
-    public Challenges(Clock clock) {
-        byte[] key = new byte[32];
-        new SecureRandom().nextBytes(key);
+    /** Under a key that dies with this object. */
+public Challenges(Clock clock) { this(randomKey(), clock); }
+
+private static byte[] randomKey() { byte[] key = new byte[32]; new SecureRandom().nextBytes(key); return key; }
+
+/** Gateways that share the key honour each other's values. */
+public Challenges(byte[] key, Clock clock) {
         this.mac = Hashing.hmacSha256(key);
         this.clock = clock;
     }
@@ -38,7 +42,7 @@ public final class Challenges {
         }
         int issuedAt = ByteBuffer.wrap(echo).getInt();
         int age = now() - issuedAt;
-        return age >= 0 && age <= LIFETIME.toSeconds() && MessageDigest.isEqual(echo, value(subject, issuedAt));
+        return age >= -SKEW_SECONDS && age <= LIFETIME.toSeconds() && MessageDigest.isEqual(echo, value(subject, issuedAt));
     }
 
     private byte[] value(String subject, int seconds) {

@@ -1,5 +1,8 @@
 package dev.roost.directory;
 
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.roost.directory.link.Attribute;
@@ -100,4 +103,19 @@ public record RegistrationQuery(
     private static Refusal malformed(String explanation) {
         return new Refusal(Reason.MALFORMED, explanation);
     }
+
+/** The parameters after an update: each name that is given replaces all of its values. */
+public static List<Attribute> merge(List<Attribute> old, List<Attribute> given) throws Refusal {
+        Set<String> replaced = given.stream().map(Attribute::key).collect(Collectors.toSet());
+        List<Attribute> merged = Stream.concat(
+                        old.stream().filter(attribute -> !replaced.contains(attribute.key())), given.stream())
+                .toList();
+        if (merged.size() > MAX_PARAMETERS) {
+            throw new Refusal(Reason.TOO_LARGE, "a registration has at most 64 parameters, not " + merged.size());
+        }
+        return merged;
+    }
+
+/** About as much as a message of this many bytes weighs while it waits. */
+public int weight() { return Math.toIntExact(Registration.weigh(extras, List.of()) / 4); }
 }

@@ -1,5 +1,7 @@
 package dev.roost.directory;
 
+import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.roost.directory.link.Attribute;
@@ -127,7 +129,7 @@ class LookupPropertiesTest {
                             new Base(base, Base.Kind.GIVEN, null),
                             lease,
                             parameters,
-                            sent);
+                            sent, Optional.empty());
             directory.put(registration);
             current.put(handle, registration);
             model.put(handle, new Shown(new Link(Handles.location(handle), endpoint), shown, refreshedAt + 10_000));

@@ -21,8 +21,8 @@ class GatewayKeysTest {
     void theKeysLastAndEachCurveGetsItsOwn() {
         try (DataFolder folder = DataFolder.open(path, "test")) {
             assertThat(GatewayKeys.existIn(folder)).isFalse();
-            GatewayKeys first = GatewayKeys.open(folder, false);
-            GatewayKeys again = GatewayKeys.open(folder, true);
+            GatewayKeys first = GatewayKeys.open(new FolderShelf(folder), false);
+            GatewayKeys again = GatewayKeys.open(new FolderShelf(folder), true);
 
             assertThat(GatewayKeys.existIn(folder)).isTrue();
             assertThat(again.answering(Curve.ED25519).identity())
@@ -36,18 +36,18 @@ class GatewayKeysTest {
     @Test
     void aPinnedKeyThatIsMissingDamagedOrSwappedIsNeverReplaced() throws IOException {
         try (DataFolder folder = DataFolder.open(path, "test")) {
-            GatewayKeys.open(folder, false);
+            GatewayKeys.open(new FolderShelf(folder), false);
             Path p256 = folder.resolve("gateway-p256.pem");
 
             Files.copy(folder.resolve("gateway-ed25519.pem"), p256, StandardCopyOption.REPLACE_EXISTING);
-            assertThatThrownBy(() -> GatewayKeys.open(folder, true))
+            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), true))
                     .isInstanceOf(StoreException.class)
                     .hasMessageContaining("is not a private key on P-256");
             Files.writeString(p256, "");
-            assertThatThrownBy(() -> GatewayKeys.open(folder, true))
+            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), true))
                     .hasMessageContaining("is not a private key on P-256");
             Files.delete(p256);
-            assertThatThrownBy(() -> GatewayKeys.open(folder, true)).hasMessageContaining("is missing");
+            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), true)).hasMessageContaining("is missing");
             assertThat(p256).doesNotExist();
         }
     }

@@ -67,11 +67,11 @@ class HardwareTokenTest {
             GatewayKeys first;
             byte[] sealed;
             try (HardwareToken token = open("gateway")) {
-                first = GatewayKeys.inToken(folder, token, false);
+                first = GatewayKeys.inToken(new FolderShelf(folder), token, false);
                 sealed = first.sealer().seal(secret, label);
             }
             try (HardwareToken token = open("gateway")) {
-                GatewayKeys again = GatewayKeys.inToken(folder, token, true);
+                GatewayKeys again = GatewayKeys.inToken(new FolderShelf(folder), token, true);
 
                 assertThat(GatewayKeys.existIn(folder)).isTrue();
                 assertThat(again.ed25519().identity()).isEqualTo(first.ed25519().identity());
@@ -96,7 +96,7 @@ class HardwareTokenTest {
     void handshakesRunSideBySideOnKeysInTheToken(Method method, Curve curve) {
         try (DataFolder folder = DataFolder.open(path, "test");
                 HardwareToken token = open("gateway")) {
-            Party gateway = Party.of(GatewayKeys.inToken(folder, token, false).keyFor(curve));
+            Party gateway = Party.of(GatewayKeys.inToken(new FolderShelf(folder), token, false).keyFor(curve));
             Party sensor = Party.of(Samples.newKey(curve));
             Responder responder =
                     new Responder(List.of(gateway), Peers.only(sensor.credential()), 100, Clock.systemUTC());
@@ -129,7 +129,7 @@ class HardwareTokenTest {
         try (DataFolder folder = DataFolder.open(path, "test");
                 HardwareToken token = open("gateway")) {
             KeyPair pair = HandleProvider.keyPairOf(
-                    GatewayKeys.inToken(folder, token, false).keyFor(curve));
+                    GatewayKeys.inToken(new FolderShelf(folder), token, false).keyFor(curve));
             byte[] message = new byte[5000];
             Signature engine = Signature.getInstance(algorithm);
             engine.initVerify(pair.getPublic());
@@ -154,16 +154,16 @@ class HardwareTokenTest {
                 HardwareToken token = open("gateway");
                 HardwareToken another = open("another");
                 HardwareToken empty = open("empty")) {
-            GatewayKeys.inToken(folder, token, false);
-            assertThatThrownBy(() -> GatewayKeys.inToken(other, empty, true)).hasMessageContaining("is missing");
-            GatewayKeys.inToken(other, another, false);
-            GatewayKeys.open(withFiles, false);
+            GatewayKeys.inToken(new FolderShelf(folder), token, false);
+            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(other), empty, true)).hasMessageContaining("is missing");
+            GatewayKeys.inToken(new FolderShelf(other), another, false);
+            GatewayKeys.open(new FolderShelf(withFiles), false);
 
-            assertThatThrownBy(() -> GatewayKeys.inToken(folder, another, false))
+            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(folder), another, false))
                     .hasMessageContaining("another gateway");
-            assertThatThrownBy(() -> GatewayKeys.inToken(folder, empty, false)).hasMessageContaining("is missing");
-            assertThatThrownBy(() -> GatewayKeys.open(folder, false)).hasMessageContaining("are in a PKCS#11 token");
-            assertThatThrownBy(() -> GatewayKeys.inToken(withFiles, token, false))
+            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(folder), empty, false)).hasMessageContaining("is missing");
+            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), false)).hasMessageContaining("are in a PKCS#11 token");
+            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(withFiles), token, false))
                     .hasMessageContaining("in files");
             assertThat(count(empty)).isZero();
         }

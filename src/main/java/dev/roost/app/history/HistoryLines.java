@@ -19,7 +19,7 @@ final class HistoryLines {
                         "  ",
                         RecordTime.of(Math.floor(record.path("t").asDouble())),
                         path,
-                        "#" + reading.path("sequence"),
+                        reading.hasNonNull("sequence") ? "#" + reading.path("sequence") : "(" + reading.path("protection").asText() + ")",
                         value(record)))
                 .toList();
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Readings as CSV, a row for each record. */
 public final class ReadingCsv {
     public static final String HEADER =
-            "time,topic,name,value,unit,string_value,boolean_value,data_value,sum,sequence,received_at\r\n";
+            "time,topic,name,value,unit,string_value,boolean_value,data_value,sum,sequence,received_at,protection\r\n";
 
     /** Where a formula would begin, also in a spreadsheet that splits at semicolons or tabs and so ignores the quotes. */
     private static final Pattern FORMULA =
@@ -32,8 +32,7 @@ public final class ReadingCsv {
                             value instanceof ResolvedRecord.Flag flag ? Boolean.toString(flag.flag()) : "",
                             value instanceof ResolvedRecord.Data data ? text(Base64Url.encode(data.bytes())) : "",
                             number(record.sum()),
-                            Long.toString(reading.sequence()),
-                            reading.receivedAt().toString()))
+                            reading.isSigned() ? Long.toString(reading.sequence()) : "", reading.receivedAt().toString(), reading.protection().toString()))
                     .append("\r\n");
         }
     }

@@ -19,10 +19,10 @@ public final class ReadingJson {
                 .objectNode()
                 .put("identity", reading.identity().toString())
                 .put("topic", reading.topic())
-                .put("sequence", reading.sequence())
+                .put("protection", reading.protection().toString()).put("sequence", reading.isSigned() ? reading.sequence() : null)
                 .put("receivedAt", reading.receivedAt().toString())
                 .putRawValue("records", new RawValue(SenmlWriter.json(reading.records())));
-        signer.ifPresent(key -> {
+        signer.filter(key -> reading.isSigned()).ifPresent(key -> {
             ObjectNode signed = item.putObject("signed")
                     .put("contentFormat", reading.contentFormat())
                     .put("envelope", Base64Url.encode(reading.forwarded()))

@@ -1,10 +1,12 @@
 package dev.roost.app.mqtt;
 
+import java.util.function.BooleanSupplier;
+import dev.roost.broker.StoredReading;
+
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.hivemq.client.mqtt.mqtt5.message.publish.Mqtt5PublishResult;
 import dev.roost.app.cli.Terminal;
-import dev.roost.broker.feed.Entry;
 import dev.roost.broker.feed.Feed;
 import dev.roost.broker.feed.StoredPosition;
 import dev.roost.verifier.Identity;
@@ -30,7 +32,7 @@ public final class MqttBridge implements AutoCloseable {
     private final MqttTarget target;
     private final String clientId;
     private final Feed feed;
-    private final StoredPosition stored;
+    private final StoredPosition stored; private final BooleanSupplier onDuty;
     private volatile long delivered;
     private volatile Optional<String> problem = Optional.of("not connected yet");
     private long retryMillis = FIRST_RETRY_MILLIS;
@@ -40,9 +42,9 @@ public final class MqttBridge implements AutoCloseable {
      *
      * @param problem empty while it delivers
      */
-    public record Status(MqttAddress server, Optional<String> problem, long waiting, long dropped) {}
+    public record Status(MqttAddress server, boolean onDuty, Optional<String> problem, long waiting, long dropped) {}
 
-    public MqttBridge(MqttTarget target, Identity gateway, Feed feed, StoredPosition stored) {
+    public MqttBridge(MqttTarget target, Identity gateway, Feed feed, StoredPosition stored, BooleanSupplier onDuty) { this.onDuty = onDuty;
         this.target = target;
         // A server need not take an identifier of more than 23 letters and digits.
         clientId = "roost" + gateway.toString().substring(0, 18);
@@ -59,14 +61,14 @@ public final class MqttBridge implements AutoCloseable {
     }
 
     public Status status() {
-        return new Status(target.address(), problem, Math.max(0, feed.end() - delivered), stored.dropped());
+        return new Status(target.address(), onDuty.getAsBoolean(), problem.filter(any -> onDuty.getAsBoolean()), Math.max(0, feed.end() - delivered), stored.dropped());
     }
 
     private void run() {
         try {
             while (true) {
                 try {
-                    skipExpired();
+                    awaitDuty(); skipExpired();
                     stored.advance(delivered);
                     deliverUntilFailure();
                 } catch (IOException | RuntimeException e) {
@@ -84,9 +86,18 @@ public final class MqttBridge implements AutoCloseable {
         }
     }
 
-    private void deliverUntilFailure() throws IOException, InterruptedException {
-        try (MqttConnection connection = new MqttConnection(target, clientId)) {
-            while (true) {
+    /** Of the gateways that share a database one delivers, and the others keep up with how far it is. */
+private void awaitDuty() throws InterruptedException {
+ while (true) {
+  boolean ready = onDuty.getAsBoolean();
+  stored.reload();
+  delivered = Math.max(delivered, stored.position());
+  if (ready) { return; }
+  Thread.sleep(FIRST_RETRY_MILLIS);
+ }
+}
+
+private void deliverUntilFailure() throws IOException, InterruptedException { try (MqttConnection connection = new MqttConnection(target, clientId)) { while (onDuty.getAsBoolean()) {
                 connection.requireOpen();
                 if (feed.after(delivered, reading -> true) instanceof Feed.Batch batch) {
                     boolean idle = batch.through() == delivered;
@@ -104,12 +115,12 @@ public final class MqttBridge implements AutoCloseable {
     }
 
     private void deliver(Feed.Batch batch, MqttConnection connection) throws IOException, InterruptedException {
-        List<Entry> entries = batch.entries();
+        List<StoredReading> entries = batch.entries();
         // After a failure the first goes alone: if it is refused again, those behind it are not sent at every retry.
         int ahead = problem.isPresent() ? Math.min(1, entries.size()) : entries.size();
         List<CompletableFuture<Mqtt5PublishResult>> sent = entries.stream()
                 .limit(ahead)
-                .map(entry -> connection.publish(entry.reading()))
+                .map(connection::publish)
                 .toList();
         for (int i = 0; i < ahead; i++) {
             MqttConnection.confirm(sent.get(i));

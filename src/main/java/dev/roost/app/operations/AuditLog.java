@@ -1,12 +1,14 @@
 package dev.roost.app.operations;
 
+import java.time.Instant;
+import dev.roost.store.Sql;
+
 import dev.roost.app.operations.sql.AuditTable;
 import dev.roost.store.Database;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Who changed what, on disk. */
@@ -16,38 +18,28 @@ public final class AuditLog {
 
     private final Database database;
     private final Clock clock;
-    private final AtomicLong lastId;
+    
 
     public AuditLog(Database database, Clock clock) {
         this.database = database;
         this.clock = clock;
-        lastId = new AtomicLong(database.read(AuditTable::lastId));
+        
     }
 
     /** Notes an action before it is taken. Writes commit in order, so the action cannot reach the disk before its entry. */
-    public AuditEntry begin(Token token, String action, @Nullable String subject) {
-        AuditEntry entry = new AuditEntry(
-                lastId.incrementAndGet(),
-                clock.instant(),
-                token.name(),
-                token.role(),
-                action,
-                subject,
-                AuditEntry.UNANSWERED);
-        var unused = save(entry);
-        return entry;
-    }
+    public CompletableFuture<AuditEntry> begin(Token token, String action, @Nullable String subject) {
+ Instant now = clock.instant();
+ return database.write(sql -> store(sql, new AuditEntry(AuditTable.lastId(sql) + 1, now, token.name(), token.role(), action, subject, AuditEntry.UNANSWERED)));
+}
 
     /** Completes once the entry is on disk as given. */
-    public CompletableFuture<AuditEntry> save(AuditEntry entry) {
-        return database.write(sql -> {
-            AuditTable.save(sql, entry);
-            if (entry.id() % TRIM_EVERY == 0) {
-                KEPT.forEach((role, most) -> AuditTable.keepNewest(sql, role, most));
-            }
-            return entry;
-        });
-    }
+    public CompletableFuture<AuditEntry> save(AuditEntry entry) { return database.write(sql -> store(sql, entry)); }
+
+private static AuditEntry store(Sql sql, AuditEntry entry) {
+ AuditTable.save(sql, entry);
+ if (entry.id() % TRIM_EVERY == 0) { KEPT.forEach((role, most) -> AuditTable.keepNewest(sql, role, most)); }
+ return entry;
+}
 
     /** Newest first. */
     public List<AuditEntry> below(long id, int limit) {

@@ -1,8 +1,9 @@
 package dev.roost.app.operations;
 
+import dev.roost.channel.GatewayKeys;
+
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.roost.app.cli.CommandFailure;
@@ -32,7 +33,7 @@ import java.util.zip.ZipOutputStream;
 public final class Backup {
     public static final String DATABASE = "roost.db";
 
-    static final List<String> KEYS = List.of("gateway-ed25519.pem", "gateway-p256.pem");
+    
 
     /** The first entry, whose time is the backup's. A release that packs other files gives it another number. */
     private static final String MARK = "roost-backup-1";
@@ -40,7 +41,7 @@ public final class Backup {
     private Backup() {}
 
     /** Packs a data folder, whether or not a gateway runs on it, into a private file that appears only when whole. */
-    public static void write(Path data, Path file, Instant now) throws IOException {
+    public static void write(Path data, Path file, Instant now) throws IOException { Cluster.requireNotJoined(data);
         Path scratch =
                 Files.createTempDirectory(requireNonNull(file.toAbsolutePath().getParent()), ".roost-backup-");
         try {
@@ -54,7 +55,7 @@ public final class Backup {
                     new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(PrivateFiles.open(draft))))) {
                 zip.setLevel(Deflater.BEST_SPEED);
                 zip.putNextEntry(new ZipEntry(MARK).setLastModifiedTime(FileTime.from(now)));
-                for (String key : KEYS) {
+                for (String key : keysIn(data)) {
                     zip.putNextEntry(new ZipEntry(key));
                     Files.copy(data.resolve(key), zip);
                 }
@@ -74,11 +75,8 @@ public final class Backup {
             if (mark == null || !mark.getName().equals(MARK)) {
                 throw new CommandFailure(file + " is not a backup that this release of Roost can read");
             }
-            for (String name : Iterables.concat(KEYS, List.of(DATABASE))) {
-                ZipEntry entry = zip.getNextEntry();
-                if (entry == null || !entry.getName().equals(name)) {
-                    throw new ZipException(name + " is missing");
-                }
+            for (String name = ""; !name.equals(DATABASE); ) { ZipEntry entry = zip.getNextEntry();
+if (entry == null || !(entry.getName().equals(DATABASE) || GatewayKeys.FILES.contains(entry.getName()))) { throw new ZipException(DATABASE + " is missing"); } name = entry.getName();
                 try (OutputStream out = Channels.newOutputStream(PrivateFiles.open(folder.resolve(name)))) {
                     zip.transferTo(out);
                 }
@@ -91,7 +89,10 @@ public final class Backup {
         }
     }
 
-    static void moveDurably(Path from, Path to) throws IOException {
+    /** The keys, or else the file that names those in a token. */
+static List<String> keysIn(Path folder) { return GatewayKeys.FILES.stream().filter(name -> Files.exists(folder.resolve(name))).toList(); }
+
+static void moveDurably(Path from, Path to) throws IOException {
         sync(from);
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
         sync(requireNonNull(to.toAbsolutePath().getParent()));

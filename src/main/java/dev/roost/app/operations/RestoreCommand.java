@@ -1,5 +1,9 @@
 package dev.roost.app.operations;
 
+import dev.roost.store.Database;
+import dev.roost.app.cli.Commands;
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.roost.app.cli.CommandFailure;
@@ -20,13 +24,16 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code roost restore}. */
-@Command(name = "restore", description = "Make a data folder from a backup. The gateway must be stopped.")
+@Command(name = "restore", description = "Make a data folder from a backup, or make a restored PostgreSQL database safe to serve. Gateways must be stopped.")
 public final class RestoreCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Parameters(paramLabel = "FILE", description = "What 'roost backup' wrote.")
-    private Path file = Path.of("");
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "What 'roost backup' wrote.")
+    private @Nullable Path file;
+
+@Option(names = "--database", paramLabel = "JDBC-URL", description = "With no FILE: the database that pg_restore has just filled.")
+private @Nullable String database;
 
     @Option(names = "--data", paramLabel = "DIR", description = "The gateway's data folder (./roost-data).")
     private Path data = Path.of("roost-data");
@@ -51,18 +58,22 @@ public final class RestoreCommand implements Callable<Integer> {
         if (skipHandles < 0) {
             throw new CommandLine.ParameterException(command, "--skip-handles cannot be negative");
         }
-        if (!Files.isReadable(file) || Files.isDirectory(file)) {
+        Aftermath aftermath = new Aftermath(skipHandles, keepTokens, Instant.now());
+Consumer<String> report = line -> command.getOut().println(Terminal.plain(line));
+if (file != null) { restore(file, aftermath, report); return 0; }
+if (database == null) { throw new CommandLine.ParameterException(command, "name a backup FILE, or a restored --database"); }
+try (Database restored = Database.postgres(Cluster.at(database, name -> Commands.variable(command.getCommandSpec(), name)).server(), true)) {
+ Database.await(restored.write(sql -> aftermath.apply(sql, "made by PostgreSQL's own tools"))).forEach(report);
+}
+report.accept("Whatever was revoked since the backup is admitted again: revoke it before you let sensors in.");
+return 0; }
+
+private void restore(Path file, Aftermath aftermath, Consumer<String> report) {
+if (!Files.isReadable(file) || Files.isDirectory(file)) {
             throw new CommandFailure(file + " is not a file that can be read");
         }
         try (DataFolder folder = DataFolder.open(data, "gateway")) {
-            new Restore(
-                            file,
-                            skipHandles,
-                            keepTokens,
-                            Instant.now(),
-                            line -> command.getOut().println(Terminal.plain(line)))
-                    .into(folder, replace);
-            return 0;
+            new Restore(file, aftermath, report).into(folder, replace);
         } catch (IOException e) {
             throw new CommandFailure("cannot restore into " + data + ": " + PrivateFiles.describe(e), e);
         }

@@ -1,5 +1,9 @@
 package dev.roost.app.operations;
 
+import java.util.function.Function;
+import dev.roost.store.Sql;
+import com.google.common.collect.Maps;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashCode;
@@ -16,7 +20,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** The gateway's own token and the named ones. All are in memory, and change there only after the disk has. */
@@ -27,7 +30,7 @@ public final class Tokens {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._@'-]{0,59}");
     private static final int RANDOM_BYTES = 32;
 
-    private final Map<HashCode, Token> named = new ConcurrentHashMap<>();
+    private volatile Map<HashCode, Token> named = Map.of();
     private final Token own;
     private final Database database;
     private final Clock clock;
@@ -48,8 +51,13 @@ public final class Tokens {
         this.own = new Token(OWN_NAME, Role.ADMIN, ownHash, Instant.EPOCH);
         this.database = database;
         this.clock = clock;
-        database.read(TokenTable::all).forEach(token -> named.put(token.hash(), token));
-    }
+        take(database.read(TokenTable::all)); TokenTable.follow(database, this::take); }
+
+private void take(List<Token> all) { named = Maps.uniqueIndex(all, Token::hash); }
+
+private <T> T change(Function<Sql, T> work) {
+ return Database.await(database.write(sql -> { T result = work.apply(sql); List<Token> all = TokenTable.all(sql); sql.afterCommit(() -> take(all)); return result; }));
+}
 
     public static String newSecret() {
         byte[] random = new byte[RANDOM_BYTES];
@@ -85,17 +93,14 @@ public final class Tokens {
                     "a token's name is 1 to 60 letters, digits, spaces and . _ @ ' - that start with a letter or digit, not "
                             + Quote.of(name));
         }
-        if (name.equalsIgnoreCase(OWN_NAME) || called(name).isPresent()) {
-            throw new Conflict("there already is a token named " + name);
-        }
+        
         if (named.size() >= MOST) {
             throw new Conflict("there already are " + MOST + " tokens; revoke one first");
         }
         // The prefix lets a scanner for leaked secrets know one.
         String secret = "roost_" + newSecret();
         Token token = new Token(name, role, hash(secret), Instant.ofEpochMilli(clock.millis()));
-        Database.await(database.write(sql -> TokenTable.add(sql, token)));
-        named.put(token.hash(), token);
+        if (name.equalsIgnoreCase(OWN_NAME) || !change(sql -> called(name).isEmpty() && TokenTable.add(sql, token) > 0)) { throw new Conflict("there already is a token named " + name); }
         return new Issued(token, secret);
     }
 
@@ -106,10 +111,7 @@ public final class Tokens {
                     "the gateway's own token cannot be revoked; change ROOST_ADMIN_TOKEN or delete the file admin-token, and restart");
         }
         Optional<Token> found = called(normal(name));
-        found.ifPresent(token -> {
-            Database.await(database.write(sql -> TokenTable.remove(sql, token)));
-            named.remove(token.hash());
-        });
+        found.ifPresent(token -> change(sql -> TokenTable.remove(sql, token)));
         return found;
     }
 

@@ -1,5 +1,7 @@
 package dev.roost.app.rest;
 
+import dev.roost.app.operations.Token;
+
 import dev.roost.app.operations.AuditEntry;
 import dev.roost.app.operations.AuditLog;
 import io.micronaut.core.annotation.Order;
@@ -24,7 +26,9 @@ final class AuditFilter {
     private final AuditLog log;
     private final ApiDocument api;
 
-    AuditFilter(AuditLog log, ApiDocument api) {
+    private record Begun(String token, String action, CompletableFuture<AuditEntry> entry) {}
+
+AuditFilter(AuditLog log, ApiDocument api) {
         this.api = api;
         this.log = log;
     }
@@ -36,20 +40,18 @@ final class AuditFilter {
             String action = api.summary(
                     request.getMethodName(),
                     route.getRouteInfo().getUriMatchTemplate().toString());
-            request.setAttribute(ENTRY, log.begin(Caller.of(request).token(), action, Actions.target(route)));
+            Token token = Caller.of(request).token(); request.setAttribute(ENTRY, new Begun(token.name(), action, log.begin(token, action, Actions.target(route))));
         }
     }
 
     @ResponseFilter
     CompletableFuture<MutableHttpResponse<?>> end(HttpRequest<?> request, MutableHttpResponse<?> response) {
-        return request.getAttribute(ENTRY, AuditEntry.class)
-                .map(entry -> log.save(entry.endedWith(response.code(), Actions.subject(entry.subject(), response)))
+        return request.getAttribute(ENTRY, Begun.class).map(begun -> begun.entry.thenCompose(entry -> log.save(entry.endedWith(response.code(), Actions.subject(entry.subject(), response))))
                         .<MutableHttpResponse<?>>handle((saved, failure) -> {
                             // The action stands either way, so its answer must not be turned into an error.
                             if (failure != null) {
                                 LOG.error(
-                                        "The audit log has missed {}",
-                                        entry.endedWith(response.code(), entry.subject()));
+                                        "The audit log has missed: {}, by {}, with {}", begun.action, begun.token, response.code());
                             }
                             return response;
                         }))

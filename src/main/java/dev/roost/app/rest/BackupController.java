@@ -1,5 +1,7 @@
 package dev.roost.app.rest;
 
+import dev.roost.store.Database;
+
 import dev.roost.app.operations.Backup;
 import dev.roost.store.DataFolder;
 import dev.roost.store.PrivateFiles;
@@ -25,9 +27,9 @@ import java.util.concurrent.Semaphore;
 final class BackupController {
     private final Semaphore turn = new Semaphore(1);
     private final DataFolder folder;
-    private final Clock clock;
+    private final Database database; private final Clock clock;
 
-    BackupController(DataFolder folder, Clock clock) {
+    BackupController(DataFolder folder, Database database, Clock clock) { this.database = database;
         this.folder = folder;
         this.clock = clock;
     }
@@ -36,7 +38,7 @@ final class BackupController {
     @Post
     @Consumes(MediaType.ALL)
     @Produces(MediaType.ALL)
-    StreamedFile take() {
+    StreamedFile take() { if (database.isShared()) { throw new Problem(HttpStatus.CONFLICT, "this gateway's data is in PostgreSQL; back it up with pg_dump"); }
         if (!turn.tryAcquire()) {
             throw new Problem(HttpStatus.CONFLICT, "another backup is being taken");
         }

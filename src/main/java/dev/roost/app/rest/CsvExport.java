@@ -27,7 +27,7 @@ final class CsvExport implements Supplier<Streams.Step> {
         header = "";
         for (StoredReading reading : history.after(selection, after, READINGS)) {
             ReadingCsv.append(reading, rows);
-            after = reading.sequence();
+            after = reading.position();
             if (rows.length() > PIECE_CHARACTERS) {
                 break;
             }

@@ -1,7 +1,6 @@
 package dev.roost.app.rest;
 
 import dev.roost.broker.StoredReading;
-import dev.roost.broker.feed.Entry;
 import dev.roost.broker.feed.Feed;
 import java.time.Clock;
 import java.time.Duration;
@@ -68,9 +67,9 @@ final class FeedEvents implements Supplier<Streams.Step> {
 
     private Streams.Step events(Feed.Batch batch) {
         StringBuilder text = new StringBuilder();
-        for (Entry entry : batch.entries()) {
+        for (StoredReading entry : batch.entries()) {
             position = entry.position();
-            text.append("id: " + feed.cursor(position) + "\ndata: " + json.apply(entry.reading()) + "\n\n");
+            text.append("id: " + feed.cursor(position) + "\ndata: " + json.apply(entry) + "\n\n");
             if (text.length() > PIECE_CHARACTERS) {
                 return say(text.toString());
             }

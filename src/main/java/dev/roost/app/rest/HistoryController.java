@@ -80,7 +80,7 @@ final class HistoryController {
             String item = ReadingJson.of(reading, signer);
             items.addRawValue(new RawValue(item));
             characters += item.length();
-            cursor = reading.sequence();
+            cursor = reading.position();
         }
         return page.putNull("next");
     }

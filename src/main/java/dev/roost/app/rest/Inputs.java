@@ -1,5 +1,7 @@
 package dev.roost.app.rest;
 
+import java.util.Optional;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import dev.roost.verifier.Identity;
@@ -93,4 +95,10 @@ final class Inputs {
         }
         return object.path(name).textValue();
     }
+
+/** A boolean member; empty if it is left out, or is null. */
+static Optional<Boolean> flag(JsonNode object, String name) {
+ if (object.hasNonNull(name) && !object.get(name).isBoolean()) { throw Problem.badRequest(name + " must be true or false"); }
+ return object.hasNonNull(name) ? Optional.of(object.get(name).booleanValue()) : Optional.empty();
+}
 }

@@ -1,5 +1,8 @@
 package dev.roost.app.rest;
 
+import dev.roost.verifier.internal.Base64Url;
+import dev.roost.channel.edhoc.Party;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -39,6 +42,6 @@ final class SessionController {
         gateway.putObject("identities")
                 .put("Ed25519", keys.ed25519().identity().toString())
                 .put("P-256", keys.p256().identity().toString());
-        return gateway;
+        return gateway.put("edhocCredential", Base64Url.encode(Party.of(keys.p256()).credential().encoded()));
     }
 }

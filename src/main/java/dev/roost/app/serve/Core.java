@@ -1,5 +1,13 @@
 package dev.roost.app.serve;
 
+import dev.roost.registry.Applications;
+import java.util.Map;
+import dev.roost.registry.Rights;
+import dev.roost.registry.Handshakes;
+import dev.roost.directory.Challenges;
+import dev.roost.broker.BareReadings;
+import dev.roost.directory.signed.ChannelRegistrar;
+
 import dev.roost.broker.Ingest;
 import dev.roost.broker.SensorTopics;
 import dev.roost.broker.coap.CollectionResource;
@@ -28,7 +36,6 @@ import dev.roost.directory.signed.Registrar;
 import dev.roost.directory.signed.SignedRegistrations;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.registry.Turns;
-import dev.roost.store.DataFolder;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Window;
@@ -43,7 +50,7 @@ final class Core implements AutoCloseable {
     private static final Duration EACH_SECOND = Duration.ofSeconds(1);
 
     final DeviceRegistry registry;
-    final SignedRegistrations registrations;
+    final Applications applications; final Rights rights; final Handshakes handshakes; final SignedRegistrations registrations;
     final ReadingLog log;
     final Feed feed;
     final Ingest ingest;
@@ -54,15 +61,14 @@ final class Core implements AutoCloseable {
 
     final Turns<Identity> turns =
             new Turns<>("roost-verify", Runtime.getRuntime().availableProcessors());
-    private final Optional<PlainRegistrations> plainRegistrations;
-    private final Optional<PlainTopics> plainTopics;
+    private final PlainRegistrations plainRegistrations; private final PlainTopics plainTopics;
     private final Subscribers subscribers;
     private final Chores chores = new Chores();
 
-    Core(Settings settings, DataFolder folder, Database database) {
+    Core(Settings settings, Storage storage) { Database database = storage.database;
         Clock clock = settings.clock;
         registry = new DeviceRegistry(database, turns, settings.enrollment(), clock);
-        keys = GatewayKeys.open(folder, registry.anyHasRegistered());
+        applications = new Applications(database); rights = new Rights(registry, applications, settings.rights()); handshakes = new Handshakes(database, rights); keys = storage.openKeys(settings, registry.anyHasRegistered());
         // Before the registrations, whose lifetimes run from the last reading.
         log = new ChainedLog(database, registry);
 
@@ -71,29 +77,20 @@ final class Core implements AutoCloseable {
 
         feed = new Feed(database, log, clock);
         subscribers = new Subscribers(clock);
-        plainRegistrations = !settings.allowUnsigned
-                ? Optional.empty()
-                : Optional.of(new PlainRegistrations(
-                        database,
-                        directory,
+        plainRegistrations = new PlainRegistrations(database, directory, rights,
                         settings.maxUnsignedRegistrations,
-                        settings.maxUnsignedRegistrationSize,
-                        clock));
-        plainTopics = !settings.allowUnsigned
-                ? Optional.empty()
-                : Optional.of(new PlainTopics(
-                        database,
+                        settings.maxUnsignedRegistrationSize, clock);
+        plainTopics = new PlainTopics(database, rights,
                         new PlainTopics.Bounds(
-                                settings.maxUnsignedTopics, settings.maxUnsignedTopicSize, settings.maxUnsignedRate),
-                        clock));
+                                settings.maxUnsignedTopics, settings.maxUnsignedTopicSize, settings.maxUnsignedRate), clock);
 
         Registrar registrar = new Registrar(
                 registry,
                 registrations,
                 keys::answering,
-                new Registrar.Policy(settings.challenge, settings.allowWeakCurves),
+                new Registrar.Policy(settings.challenge, settings.allowWeakCurves), new Challenges(keys.secretFor("run " + feed.run()), clock),
                 clock);
-        ingest = new Ingest(registry, registrations, log, settings.verifier());
+        ingest = new Ingest(registry, registrations, log, settings.verifier(), new BareReadings(rights, Optional.ofNullable(settings.maxAge), clock));
         mailboxes = new Mailboxes(database, registry, registrations, turns, clock);
         Courier courier = new Courier(
                 registry,
@@ -109,7 +106,7 @@ final class Core implements AutoCloseable {
                 new AskResource(courier),
                 new ShortPathResource(ingest, mailboxes),
                 new SensorTopicResource(ingest, mailboxes, sensorTopics, log, subscribers),
-                new RegistrationResource(registrar, registrations, plainRegistrations, mailboxes::waitForHandle),
+                new RegistrationResource(registrar, new ChannelRegistrar(registrations, handshakes, rights, clock), registrations, plainRegistrations, mailboxes::waitForHandle),
                 new SimpleRegistrationResource(plainRegistrations, clock),
                 new LookupResource(directory, lookupObservers),
                 new Discovery(List.of(CollectionResource.LINK)),
@@ -119,19 +116,13 @@ final class Core implements AutoCloseable {
 
         chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);
         chores.repeat("timed-observers", OFTEN, subscribers::notifyDue);
-        chores.repeat("checkpoint", EACH_SECOND, log::maintain);
-        chores.repeat("old-commands", EACH_SECOND, mailboxes::tidy);
-        plainRegistrations.ifPresent(plain -> chores.repeat(
-                "expired-registrations",
-                EACH_SECOND,
-                () -> plain.collectGarbage().join()));
-        plainTopics.ifPresent(plain -> chores.repeat(
-                "expired-topics", EACH_SECOND, () -> plain.deleteExpired().join()));
-    }
+        Map<String, Runnable> upkeep = Map.of("checkpoint", log::maintain, "old-commands", mailboxes::tidy,
+ "expired-registrations", () -> plainRegistrations.collectGarbage().join(), "expired-topics", () -> plainTopics.deleteExpired().join());
+upkeep.forEach((name, chore) -> chores.repeat(name, EACH_SECOND, () -> { if (database.leads()) { chore.run(); } })); }
 
     /** What the REST API's controllers are given. */
     List<Object> services() {
-        return List.of(registry, registry.kits(), registry.fleet(), registrations, log, directory, keys, mailboxes);
+        return List.of(registry, applications, rights, registry.kits(), registry.fleet(), registrations, log, directory, keys, mailboxes);
     }
 
     /** Refuses new writes, and returns when those already taken are on disk and answered. */
@@ -139,8 +130,7 @@ final class Core implements AutoCloseable {
     public void close() {
         chores.close();
         turns.close();
-        plainRegistrations.ifPresent(PlainRegistrations::close);
-        plainTopics.ifPresent(PlainTopics::close);
+        plainRegistrations.close(); plainTopics.close();
         subscribers.close();
     }
 }

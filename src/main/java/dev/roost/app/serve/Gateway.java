@@ -1,8 +1,14 @@
 package dev.roost.app.serve;
 
+import com.google.common.collect.ImmutableList;
+import dev.roost.coap.RefusalListener;
+import dev.roost.coap.Service;
+import dev.roost.coap.Resource;
+import java.util.Objects;
+import dev.roost.coap.SecurePort;
+
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.operations.AuditLog;
-import dev.roost.app.operations.Backup;
 import dev.roost.app.operations.Tokens;
 import dev.roost.app.rest.AdminToken;
 import dev.roost.app.rest.RestServer;
@@ -28,7 +34,7 @@ public final class Gateway implements AutoCloseable {
     private final Deque<Runnable> closers;
 
     private final DataFolder folder;
-    private final AdminToken token;
+    private final Storage storage; private final AdminToken token;
     private final GatewayKeys keys;
     private final CoapListener coap;
     private final RestServer rest;
@@ -38,25 +44,22 @@ public final class Gateway implements AutoCloseable {
         folder = DataFolder.open(settings.data, "gateway");
         closers.push(folder::close);
         token = settings.adminToken.map(AdminToken::given).orElseGet(() -> AdminToken.keptIn(folder));
-        Database database = Database.sqlite(folder.resolve(Backup.DATABASE), GatewayKeys.existIn(folder));
-        closers.push(database::close);
-        Core core = new Core(settings, folder, database);
-        closers.push(core::close);
-        keys = core.keys;
-        Metrics metrics = new Metrics();
-        closers.push(metrics.registry::close);
-        coap = listen(settings, core, metrics);
+        storage = new Storage(settings, folder); closers.push(storage::close); Database database = storage.database;
+Metrics metrics = new Metrics(); closers.push(metrics.registry::close);
+Loaded loaded = database.load(() -> load(settings, storage, metrics, token, closers));
+Core core = loaded.core; keys = core.keys;
+long startOfFeed = core.feed.end();
+coap = listen(settings, loaded.service(database)); loaded.channels.enforceAt(coap);
         closers.push(coap::close);
         closers.push(core::close);
-        metrics.watch(new Vitals(core, database, coap));
-        DataServices data = new DataServices(settings.dataSettings, core, database, settings.clock);
-        closers.push(data::close);
+        metrics.watch(new Vitals(core, loaded.channels, database, coap));
+        DataServices data = new DataServices(settings.dataSettings, core, database, startOfFeed); closers.push(data::close);
         rest = RestServer.start(
                 settings.http(),
                 certificate,
                 Stream.of(
                                 List.of(
-                                        new Tokens(token.hash(), database, settings.clock),
+                                        loaded.tokens, loaded.channels.preShared,
                                         new AuditLog(database, settings.clock),
                                         metrics.registry,
                                         folder,
@@ -85,19 +88,36 @@ public final class Gateway implements AutoCloseable {
         }
     }
 
-    private static CoapListener listen(Settings settings, Core core, Metrics metrics) {
-        try {
-            return CoapListener.start(
-                    settings.coap(), core.resources, metrics.counting(core.registry.refusals()::note), settings.clock);
-        } catch (IOException e) {
-            throw new CommandFailure(
-                    "cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage()
-                            + " (see --coap-port and --bind)",
-                    e);
-        }
-    }
+    /** All that keeps stored data in memory. */
+private record Loaded(Core core, Channels channels, Tokens tokens, RefusalListener refusals) {
+ Service service(Database database) {
+  return new Service(ImmutableList.<Resource>builder().addAll(core.resources).add(channels.edhoc).build(), refusals, core.rights::check, channels.tunnel,
+    channels.dtls.map(SecurePort.class::cast), database.isShared() ? Optional.of(database::catchUp) : Optional.empty());
+ }
+}
 
-    public int coapPort() {
+private static Loaded load(Settings settings, Storage storage, Metrics metrics, AdminToken token, Deque<Runnable> closers) {
+ Core core = new Core(settings, storage); closers.push(core::close);
+ RefusalListener refusals = metrics.counting(core.registry.refusals()::note);
+ Channels channels = new Channels(settings, core, storage.database, refusals); closers.push(channels::close);
+ return new Loaded(core, channels, new Tokens(token.hash(), storage.database, settings.clock), refusals);
+}
+
+private static CoapListener listen(Settings settings, Service service) {
+ int securePort = Objects.requireNonNullElse(settings.channelSettings.port, settings.coapPort == 0 ? 0 : ChannelSettings.DEFAULT_PORT);
+ try {
+  return CoapListener.start(settings.coap(securePort), service, settings.clock);
+ } catch (CoapListener.SecurePortFailure e) {
+  throw new CommandFailure("cannot listen for DTLS on UDP port " + securePort + ": " + e.getMessage() + " (see --coaps-port and --no-dtls)", e);
+ } catch (IOException e) {
+  throw new CommandFailure("cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage() + " (see --coap-port and --bind)", e);
+ }
+}
+
+    /** Empty if DTLS is off. */
+public List<InetSocketAddress> coapsAddresses() { return coap.secureAddresses(); }
+
+public int coapPort() {
         return coap.port();
     }
 
@@ -129,7 +149,9 @@ public final class Gateway implements AutoCloseable {
         return coap.observerCount();
     }
 
-    Path folder() {
+    Storage storage() { return storage; }
+
+Path folder() {
         return folder.path();
     }
 

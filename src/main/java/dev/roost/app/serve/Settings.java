@@ -1,5 +1,8 @@
 package dev.roost.app.serve;
 
+import dev.roost.registry.Rights;
+import java.util.function.Function;
+
 import com.google.common.net.HostAndPort;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.cli.Commands;
@@ -34,7 +37,10 @@ public final class Settings {
             description = "The folder for the database, the keys and the token (./roost-data).")
     Path data = Path.of("roost-data");
 
-    @Option(
+    @Option(names = "--database", paramLabel = "JDBC-URL", description = "Share a PostgreSQL database with other gateways; its password is ROOST_DATABASE_PASSWORD (SQLite in DIR).")
+@Nullable String database;
+
+@Option(
             names = "--bind",
             paramLabel = "ADDRESS",
             description = "The address of every listener (CoAP on all addresses, HTTP on loopback).")
@@ -157,6 +163,15 @@ public final class Settings {
     @CommandLine.Mixin
     DataSettings dataSettings = new DataSettings();
 
+@CommandLine.Mixin
+ChannelSettings channelSettings = new ChannelSettings();
+
+@CommandLine.Mixin
+TokenSettings tokenSettings = new TokenSettings();
+
+/** For the secrets, which have no flags. */
+Function<String, Optional<String>> environment = name -> Optional.empty();
+
     Optional<String> adminToken = Optional.empty();
     Clock clock = Clock.systemUTC();
     Duration ackTimeout = Duration.ofSeconds(2);
@@ -176,7 +191,9 @@ public final class Settings {
         return this;
     }
 
-    public Settings withClock(Clock other) {
+    public Settings withEnvironment(Function<String, Optional<String>> variables) { environment = variables; return this; }
+
+public Settings withClock(Clock other) {
         clock = other;
         return this;
     }
@@ -202,10 +219,12 @@ public final class Settings {
         return enrollment == EnrollmentMode.OPEN ? new Enrollment(maxDevices) : Enrollment.ALLOWLIST;
     }
 
-    CoapSettings coap() {
+    Rights.Policy rights() { return new Rights.Policy(allowUnsigned, channelSettings.closeReading, channelSettings.requireSignatures); }
+
+CoapSettings coap(int securePort) {
         return new CoapSettings(
                 Optional.ofNullable(bind),
-                coapPort,
+                coapPort, securePort,
                 Optional.ofNullable(publicOrigin),
                 multicast,
                 maxObservers,

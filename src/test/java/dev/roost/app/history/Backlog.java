@@ -36,7 +36,7 @@ public final class Backlog {
                     LongStream.range(first, first + count).boxed().toList(), 10_000)) {
                 numbers.stream()
                         .map(number -> log.append(new ReadingLog.Entry(
-                                new StoredReading(sensor.identity, "/temp", number, Instant.now(), 18, envelope),
+                                StoredReading.signed(sensor.identity, "/temp", number, Instant.now(), 18, envelope),
                                 Counter.of(number, new byte[0]))))
                         .toList()
                         .forEach(CompletableFuture::join);

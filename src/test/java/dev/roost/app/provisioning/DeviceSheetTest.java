@@ -84,7 +84,7 @@ class DeviceSheetTest {
         Details details = Details.NONE.changedBy(new Details(name, location));
         Identity identity = Identity.parse(A);
         byte[] sheet = DeviceSheet.write(
-                List.of(new Device(identity, Device.Revocation.NONE, details, null, null, 0, Counter.START, 0)));
+                List.of(new Device(identity, Device.Revocation.NONE, details, null, null, 0, Counter.START, 0, false)));
 
         assertThat(DeviceSheet.read(sheet).devices()).containsExactly(Map.entry(identity, details));
         assertThat(CsvTable.read(sheet, cells -> cells.contains("identity"), "")

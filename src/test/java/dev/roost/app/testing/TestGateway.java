@@ -1,5 +1,7 @@
 package dev.roost.app.testing;
 
+import java.net.InetSocketAddress;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,7 +39,7 @@ public final class TestGateway implements AutoCloseable {
     private RoostProcess process;
     private RawClient coap;
     private int coapPort;
-    private int httpPort;
+    private int httpPort; private int coapsPort;
 
     private TestGateway(Path folder, boolean ownProcess, String... flags) {
         this.folder = folder;
@@ -65,21 +67,21 @@ public final class TestGateway implements AutoCloseable {
                 "127.0.0.1",
                 "--coap-port",
                 "" + coapPort,
-                "--http-port",
+                "--coaps-port", "" + coapsPort, "--http-port",
                 "" + httpPort));
         arguments.addAll(flags);
         if (ownProcess) {
             arguments.add(0, "serve");
             process = new RoostProcess(folder, Map.of("ROOST_ADMIN_TOKEN", TOKEN), arguments);
             coapPort = Integer.parseInt(process.awaitMatch("coap://127.0.0.1:(\\d+)\\s"));
-            httpPort = Integer.parseInt(process.awaitMatch("http://127.0.0.1:(\\d+)\\s"));
+            httpPort = Integer.parseInt(process.awaitMatch("http://127.0.0.1:(\\d+)\\s")); coapsPort = flags.contains("--no-dtls") ? 0 : Integer.parseInt(process.awaitMatch("coaps://127.0.0.1:(\\d+)\\s"));
         } else {
             gateway = Gateway.start(Settings.of(arguments.toArray(String[]::new))
                     .withAdminToken(TOKEN)
                     .withClock(clock)
                     .withAckTimeout(Duration.ofMillis(100)));
             coapPort = gateway.coapPort();
-            httpPort = gateway.httpPort();
+            httpPort = gateway.httpPort(); coapsPort = gateway.coapsAddresses().stream().mapToInt(InetSocketAddress::getPort).findFirst().orElse(0);
         }
         coap = newClient();
     }
@@ -122,7 +124,11 @@ public final class TestGateway implements AutoCloseable {
         return coapPort;
     }
 
-    public String coapUri() {
+    public int coapsPort() { return coapsPort; }
+
+public String coapsUri() { return "coaps://127.0.0.1:" + coapsPort; }
+
+public String coapUri() {
         return "coap://127.0.0.1:" + coapPort;
     }
 

@@ -1,48 +1,48 @@
 package dev.roost.store;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import com.zaxxer.hikari.HikariConfig;
+
 import java.util.concurrent.CompletionException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
 import java.util.function.Function;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
-import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteOpenMode;
+import java.nio.file.Path;
+import org.slf4j.Logger;
+import java.util.function.Consumer;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 /** The gateway's database: many readers, and one writer that commits in groups. */
 public final class Database implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
-    private static final Set<Integer> DAMAGE =
-            Set.of(SQLiteErrorCode.SQLITE_CORRUPT.code, SQLiteErrorCode.SQLITE_NOTADB.code);
     private static final int READERS = 8;
-    private static final int CACHE_KIB = 32 * 1024;
-    private static final int CHECKPOINT_PAGES = 2000;
-    private static final int LOG_BYTES_KEPT = 32 << 20;
 
     private final AtomicBoolean damaged = new AtomicBoolean();
+    private final Changes changes = new Changes();
+    private final Engine engine;
     private final GroupCommit writer;
     private final HikariDataSource readers;
+    private final Optional<Watcher> watcher;
+    private volatile @Nullable Loading loading;
 
-    private Database(SQLiteDataSource source) {
+    private record Loading(Thread thread, Sql sql) {}
+
+    private Database(Engine engine, boolean mustExist) {
+        Migrations.apply(engine, mustExist);
+        this.engine = engine;
         HikariConfig pool = new HikariConfig();
         pool.setPoolName("roost-read");
-        pool.setDataSource(source);
         pool.setMaximumPoolSize(READERS);
         pool.setMinimumIdle(1);
+        engine.configureReaders(pool);
         readers = new HikariDataSource(pool);
-        writer = new GroupCommit(() -> connectWriter(source));
+        writer = new GroupCommit(engine, Optional.of(changes).filter(any -> engine.isShared()));
+        watcher = engine instanceof Postgres postgres ? Optional.of(new Watcher(postgres, changes.author, writer::wake)) : Optional.empty();
     }
 
     /**
@@ -50,77 +50,78 @@ public final class Database implements AutoCloseable {
      *
      * @param mustExist refuses to start afresh, which would forget every counter and so accept replays
      */
-    public static Database sqlite(Path file, boolean mustExist) {
-        if (!Files.exists(file)) {
-            if (mustExist) {
-                throw Migrations.lost(file.toString());
-            }
-            // SQLite would make it readable to all; its log files copy these permissions.
-            try {
-                PrivateFiles.open(file).close();
-            } catch (IOException e) {
-                throw new StoreException("cannot write " + file + ": " + PrivateFiles.describe(e), e);
-            }
-        }
-        if (!Files.isWritable(file)) {
-            throw new StoreException("cannot write " + file + ": permission denied");
-        }
-        SQLiteConfig config = new SQLiteConfig();
-        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.setJournalSizeLimit(LOG_BYTES_KEPT);
-        config.setGetGeneratedKeys(false);
-        config.resetOpenMode(SQLiteOpenMode.CREATE);
-        SQLiteDataSource source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + file.toUri());
-        Migrations.apply(source, file.toString(), mustExist);
-        return new Database(source);
+    public static Database sqlite(Path file, boolean mustExist) { return new Database(Sqlite.at(file, mustExist), mustExist); }
+
+    /** The same for a database that other gateways may be using. */
+    public static Database postgres(Postgres server, boolean mustExist) {
+        server.requireSupported();
+        return new Database(server, mustExist);
     }
 
-    private static Sql connectWriter(SQLiteDataSource source) {
-        try {
-            Connection connection = source.getConnection();
-            try (Statement statement = connection.createStatement()) {
-                statement.execute("PRAGMA cache_size = -" + CACHE_KIB);
-                statement.execute("PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
-                // On macOS a plain sync stops at the drive's cache.
-                statement.execute("PRAGMA fullfsync = ON");
-                connection.setAutoCommit(false);
-            } catch (SQLException e) {
-                connection.close();
-                throw e;
+    /** It holds no password. */
+    public String name() { return engine.name(); }
+
+    public boolean isShared() { return engine.isShared(); }
+
+    /** Whether this is the one gateway that does, for now, what only one may. */
+    public boolean leads() { return watcher.map(Watcher::leads).orElse(true); }
+
+    /**
+     * Runs work that fills memory and adds followers. All that it reads is of one moment, and from then on the followers
+     * hear what other gateways change. Call it once.
+     */
+    public <T> T load(Supplier<T> work) {
+        if (!isShared()) { return work.get(); }
+        T loaded = read(sql -> {
+            sql.update("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            loading = new Loading(Thread.currentThread(), sql);
+            try {
+                T result = work.get();
+                changes.startFrom(sql);
+                return result;
+            } finally {
+                loading = null;
             }
-            return new Sql(connection);
-        } catch (SQLException e) {
-            throw Sql.failure(e);
-        }
+        });
+        watcher.ifPresent(Watcher::start);
+        return loaded;
     }
+
+    /** Sets who reloads one kind of subject that {@link Sql#changed} names. Kinds take their turns in the order added. */
+    public void follow(String kind, Follower follower) { changes.follow(kind, follower); }
+
+    /** Adds work that looks for new rows by itself. It runs after the followers, at the start of every transaction. */
+    public void followLog(Consumer<Sql> follower) { changes.followLog(follower); }
+
+    /** Completes once memory holds all that other gateways had stored when this was called. */
+    public CompletableFuture<?> catchUp() { return isShared() ? writer.catchUp() : completedFuture(true); }
+
+    /** Says that memory can no longer be brought up to date. No write succeeds after that. */
+    public StoreException abandon(String cause) { return changes.abandon(cause); }
+
+    /** Completes with the cause if only a new start can help. */
+    public CompletableFuture<String> abandoned() { return changes.abandoned(); }
 
     /**
      * Runs the work atomically, and completes once it is on disk. Writes run and complete in the order given, on one
-     * thread, so what follows from them must be quick. The work may run twice, so it must change only the database.
+     * thread, so what follows from them must be quick. The work may run twice, so it must change only the database;
+     * memory changes in {@link Sql#afterCommit}.
      */
-    public <T> CompletableFuture<T> write(Function<Sql, T> work) {
-        return writer.submit(work);
-    }
+    public <T> CompletableFuture<T> write(Function<Sql, T> work) { return writer.submit(work); }
 
     /** The same, together with the other items of this bulk that are waiting. */
-    public <I, O> CompletableFuture<O> write(Bulk<I, O> bulk, I item) {
-        return writer.submit(bulk, item);
-    }
+    public <I, O> CompletableFuture<O> write(Bulk<I, O> bulk, I item) { return writer.submit(bulk, item); }
 
     /** Waits for a write, and throws its own failure rather than a wrapper around it. */
     public static <T> T await(CompletableFuture<T> write) {
-        try {
-            return write.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException failure ? failure : e;
-        }
+        try { return write.join(); } catch (CompletionException e) { throw e.getCause() instanceof RuntimeException failure ? failure : e; }
     }
 
     /** Runs queries on the calling thread. They see only what is on disk. */
     public <T> T read(Function<Sql, T> work) {
-        try (Sql sql = new Sql(readers.getConnection())) {
+        Loading snapshot = loading;
+        if (snapshot != null && snapshot.thread.equals(Thread.currentThread())) { return work.apply(snapshot.sql); }
+        try (Sql sql = new Sql(readers.getConnection(), isShared())) {
             return work.apply(sql);
         } catch (SQLException e) {
             throw Sql.failure(e);
@@ -131,36 +132,26 @@ public final class Database implements AutoCloseable {
     }
 
     private void noteDamage(StoreException failure) {
-        if (failure.getCause() instanceof SQLException cause
-                && DAMAGE.contains(cause.getErrorCode())
-                && !damaged.getAndSet(true)) {
+        if (failure.getCause() instanceof SQLException cause && engine.isDamage(cause) && !damaged.getAndSet(true)) {
             LOG.error("The database is damaged; stop the gateway and restore a backup: {}", cause.getMessage());
         }
     }
 
     /** Visits every row of a query, on the calling thread. */
     public void forEach(String query, Consumer<Row> visitor) {
-        read(sql -> {
-            sql.forEach(query, visitor);
-            return true;
-        });
+        read(sql -> { sql.forEach(query, visitor); return true; });
     }
 
-    public Timing committing() {
-        return writer.timing();
-    }
+    public Timing committing() { return writer.timing(); }
 
-    public int waitingWrites() {
-        return writer.waiting();
-    }
+    public int waitingWrites() { return writer.waiting(); }
 
     /** False from a failed write until one succeeds, and for good once a query has met damage. */
-    public boolean isHealthy() {
-        return writer.isHealthy() && !damaged.get();
-    }
+    public boolean isHealthy() { return writer.isHealthy() && !damaged.get(); }
 
     @Override
     public void close() {
+        watcher.ifPresent(Watcher::close);
         writer.close();
         readers.close();
     }

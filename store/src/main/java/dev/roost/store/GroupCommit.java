@@ -1,5 +1,11 @@
 package dev.roost.store;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Lists;
@@ -15,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,11 +34,11 @@ final class GroupCommit implements AutoCloseable {
     /** With several writers at work, commits keep this far apart, so that each carries many writes. */
     private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(6);
 
-    private static final int BUSY_BATCH = 3;
+    private static final int BUSY_BATCH = 3; private static final Bulk<Boolean, Boolean> CATCH_UP = (sql, items) -> items;
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final BlockingQueue<Write<?, ?>> queue = new ArrayBlockingQueue<>(QUEUE);
-    private final Supplier<Sql> connector;
+    private final Engine engine; private final Optional<Changes> changes; private final AtomicBoolean woken = new AtomicBoolean();
     private final Thread thread = new Thread(this::run, "roost-commit");
     private final Timing timing = new Timing();
     private final RateLimiter logLimit = RateLimiter.create(0.1);
@@ -42,8 +47,7 @@ final class GroupCommit implements AutoCloseable {
     private boolean faultLogged;
     private volatile boolean healthy = true;
 
-    GroupCommit(Supplier<Sql> connector) {
-        this.connector = connector;
+    GroupCommit(Engine engine, Optional<Changes> changes) { this.engine = engine; this.changes = changes;
         thread.setDaemon(true);
         thread.start();
     }
@@ -62,7 +66,12 @@ final class GroupCommit implements AutoCloseable {
         return write.done;
     }
 
-    boolean isHealthy() {
+    CompletableFuture<Boolean> catchUp() { return submit(CATCH_UP, true); }
+
+/** Asks for a catch-up, unless one is waiting already. */
+void wake() { if (!woken.getAndSet(true)) { var unused = catchUp(); } }
+
+boolean isHealthy() {
         return healthy;
     }
 
@@ -75,35 +84,26 @@ final class GroupCommit implements AutoCloseable {
     }
 
     private void run() {
-        List<Write<?, ?>> batch = new ArrayList<>();
-        long started = System.nanoTime();
-        try {
-            while (!isDrained()) {
-                Write<?, ?> first = queue.poll(50, TimeUnit.MILLISECONDS);
-                if (first == null) {
-                    if (!healthy && System.nanoTime() - started > RETRY_NANOS) {
-                        // Health must come back without traffic, since a load balancer sends none until it does.
-                        var unused = submit(sql -> sql.nextSerial("probe"));
-                    }
-                    continue;
-                }
-                started = System.nanoTime();
-                batch.add(first);
-                queue.drainTo(batch, BATCH - 1);
-                int size = batch.size();
-                while (!batch.isEmpty()) {
-                    attempt(batch);
-                }
-                if (size >= BUSY_BATCH && size < BATCH) {
-                    LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime());
-                }
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
-            disconnect();
-        }
-    }
+ List<Write<?, ?>> batch = new ArrayList<>();
+ long probed = System.nanoTime();
+ try {
+  while (!isDrained()) {
+   Write<?, ?> first = queue.poll(50, TimeUnit.MILLISECONDS);
+   long started = System.nanoTime();
+   if (healthy) { probed = started; } else if (started - probed > RETRY_NANOS) {
+     probed = started;
+     // Health must come back without traffic, since a load balancer sends none until it does.
+     var unused = submit(sql -> sql.nextSerial("probe"));
+   }
+   if (first == null) { continue; }
+   batch.add(first);
+   queue.drainTo(batch, BATCH - 1);
+   int size = batch.size();
+   while (!batch.isEmpty()) { attempt(batch); }
+   if (size >= BUSY_BATCH && size < BATCH) { LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime()); }
+  }
+ } catch (InterruptedException e) { Thread.currentThread().interrupt(); } finally { disconnect(); }
+}
 
     private synchronized boolean isDrained() {
         return closed && queue.isEmpty();
@@ -119,23 +119,27 @@ final class GroupCommit implements AutoCloseable {
         List<Runnable> consequences;
         try {
             if (connection == null) {
-                connection = connector.get();
-            }
+                connection = connect(); }
+woken.set(false);
+List<Write<?, ?>> catchUps = Objects.requireNonNullElse(kinds.remove(CATCH_UP), List.of());
+if (changes.isPresent()) { changes.get().begin(connection, !kinds.isEmpty()); }
+catchUps.forEach(Write::complete);
             for (List<Write<?, ?>> kind : kinds.values()) {
                 culprits = kind;
                 kind.get(0).runWith(connection, kind);
             }
             culprits = batch;
-            consequences = connection.commit();
+if (changes.isPresent() && !kinds.isEmpty()) { changes.get().publish(connection); }
+consequences = connection.commit();
         } catch (RuntimeException e) {
             // After a failure the driver may no longer know whether a transaction is open.
-            disconnect();
+            woken.set(false); disconnect();
             noteFault(e);
             culprits.forEach(write -> write.done.completeExceptionally(e));
             batch.removeIf(write -> write.done.isDone());
             return;
         }
-        timing.add(System.nanoTime() - started);
+        if (kinds.isEmpty()) { batch.clear(); return; } timing.add(System.nanoTime() - started);
         if (faultLogged) {
             LOG.info("Storing again");
             faultLogged = false;
@@ -146,7 +150,11 @@ final class GroupCommit implements AutoCloseable {
         batch.clear();
     }
 
-    private static void runConsequence(Runnable consequence) {
+    private Sql connect() {
+ try { Connection opened = engine.connectWriter(); opened.setAutoCommit(false); return new Sql(opened, engine.isShared()); } catch (SQLException e) { throw Sql.failure(e); }
+}
+
+private static void runConsequence(Runnable consequence) {
         try {
             consequence.run();
         } catch (RuntimeException e) {

@@ -1,25 +1,23 @@
 package dev.roost.store;
 
-import java.util.Map;
-import javax.sql.DataSource;
+import com.google.common.base.Throwables;
+
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
 
 /** Brings a database's schema up to this release's, and refuses one that a later release has written. */
 final class Migrations {
-    /** The few spellings in which the databases differ. The migrations use them as placeholders. */
-    private static final Map<String, String> SQLITE = Map.of(
-            "bytes", "BLOB", "position", "INTEGER", "readingKeys", "PRIMARY KEY (id)", "clustered", "WITHOUT ROWID");
+    
 
     private Migrations() {}
 
-    static void apply(DataSource source, String name, boolean mustExist) {
+    static void apply(Engine engine, boolean mustExist) { String name = engine.name();
         try {
             Flyway flyway = Flyway.configure(Migrations.class.getClassLoader())
-                    .dataSource(source)
+                    .dataSource(engine.forMigrations())
                     .locations("classpath:dev/roost/store/migrations")
-                    .placeholders(SQLITE)
+                    .placeholders(engine.placeholders())
                     .failOnMissingLocations(true)
                     .load();
             MigrationInfo current = flyway.info().current();
@@ -32,12 +30,8 @@ final class Migrations {
             }
             flyway.migrate();
         } catch (FlywayException e) {
-            Throwable cause = e;
-            while (cause.getCause() != null) {
-                cause = cause.getCause();
-            }
-            String detail = String.valueOf(cause.getMessage()).strip().replaceAll("\\s+", " ");
-            throw new StoreException("cannot use the database " + name + ": " + detail, e);
+            
+            throw new StoreException("cannot use the database " + name + ": " + Sql.inOneLine(Throwables.getRootCause(e)), e);
         }
     }
 

@@ -39,7 +39,9 @@ public final class Row {
         return this.<byte @Nullable []>next(results::getBytes);
     }
 
-    private <T extends @Nullable Object> T next(Getter<T> getter) {
+    @Nullable Object anyOrNull() { return this.<@Nullable Object>next(results::getObject); }
+
+private <T extends @Nullable Object> T next(Getter<T> getter) {
         try {
             return getter.get(++column);
         } catch (SQLException e) {

@@ -18,7 +18,11 @@ public enum Reason {
     TOO_LARGE,
     UNSUPPORTED_FORMAT,
     OVERLOADED,
-    OUT_OF_WINDOW;
+    OUT_OF_WINDOW,
+ CHANNEL_REQUIRED,
+ HANDSHAKE_FAILED,
+ UNKNOWN_CONTEXT,
+ BAD_TAG;
 
     /** The reason as it is written on the wire, such as {@code bad-signature}. */
     @Override

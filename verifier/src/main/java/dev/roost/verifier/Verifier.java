@@ -1,5 +1,7 @@
 package dev.roost.verifier;
 
+import dev.roost.verifier.internal.Senml;
+
 import dev.roost.verifier.internal.Envelope;
 import dev.roost.verifier.internal.ResolvedRecord;
 import dev.roost.verifier.internal.Window;
@@ -18,7 +20,7 @@ public final class Verifier {
     public static final int NO_CONTENT_FORMAT = -1;
 
     private static final int DEFAULT_WINDOW = 1024;
-    private static final int SECONDS_AHEAD = 60;
+    
 
     private final Window window;
     private final @Nullable Duration maxAge;
@@ -101,26 +103,11 @@ public final class Verifier {
         Instant now = Instant.ofEpochMilli(clock.millis());
         List<ResolvedRecord> records = envelope.records(topic.path(), now);
         if (maxAge != null) {
-            requireFresh(records, maxAge, now);
+            Senml.requireFresh(records, maxAge, now);
         }
         return new VerifiedReading(
                 topic, counter, now, records.stream().map(SenmlRecord::new).toList(), envelope);
     }
 
-    private static void requireFresh(List<ResolvedRecord> records, Duration maxAge, Instant now) throws Refusal {
-        double newest = records.get(records.size() - 1).time();
-        if (records.stream().noneMatch(record -> record.time() == newest && record.absolute())) {
-            throw new Refusal(Reason.STALE, "the newest record has no absolute time");
-        }
-        double age = now.toEpochMilli() / 1000.0 - newest;
-        if (age > maxAge.toSeconds() + maxAge.toNanosPart() / 1e9) {
-            throw new Refusal(
-                    Reason.STALE,
-                    "the newest record is " + Math.round(age) + " s old; the limit is " + maxAge.toSeconds() + " s");
-        }
-        if (-age > SECONDS_AHEAD) {
-            throw new Refusal(
-                    Reason.STALE, "the newest record is dated " + Math.round(-age) + " s ahead; the limit is 60 s");
-        }
-    }
+    
 }

@@ -20,7 +20,6 @@ import dev.roost.verifier.internal.ContentFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 
 /** {@code /ps}: lists, finds and creates topics. Sensors' topics come first. */
@@ -33,9 +32,9 @@ public final class CollectionResource implements Resource {
     private static final TopicProperties ANY = new TopicProperties(Map.of());
 
     private final SensorTopics sensors;
-    private final Optional<PlainTopics> plain;
+    private final PlainTopics plain;
 
-    public CollectionResource(SensorTopics sensors, Optional<PlainTopics> plain) {
+    public CollectionResource(SensorTopics sensors, PlainTopics plain) {
         this.sensors = sensors;
         this.plain = plain;
     }
@@ -49,7 +48,7 @@ public final class CollectionResource implements Resource {
 
     @Override
     public int bodyLimit(Call call) {
-        return Unsigned.bodyLimit(plain);
+        return Unsigned.bodyLimit(plain, call);
     }
 
     @Override
@@ -57,15 +56,15 @@ public final class CollectionResource implements Resource {
         switch (call.method()) {
             case GET -> list(call, ANY);
             case FETCH -> list(call, Unsigned.propertiesIn(call));
-            case POST -> create(call, Unsigned.require(plain));
+            case POST -> create(call);
             default -> call.respond(Answer.onlyMethods("GET, FETCH and POST"));
         }
     }
 
-    private static void create(Call call, PlainTopics topics) throws Refusal {
+    private void create(Call call) throws Refusal { plain.rights().requireMayWritePlain(call.peerIdentity());
         if (!Unsigned.refusesProperties(call)) {
             call.respondWhen(
-                    topics.create(Unsigned.propertiesIn(call), call.site().origin())
+                    plain.create(Unsigned.propertiesIn(call), call.site().origin(), call.peerIdentity())
                             .thenApply(topic -> Unsigned.showing(ResponseCode.CREATED, topic.properties())
                                     .withLocation(topic.location())));
         }
@@ -110,7 +109,7 @@ public final class CollectionResource implements Resource {
         return FluentIterable.from(sensors.all())
                 .transformAndConcat(CollectionResource::entries)
                 .append(Iterables.transform(
-                        plain.map(PlainTopics::all).orElse(List.of()),
+                        plain.all(),
                         topic -> new Entry(topic.location(), topic.properties())));
     }
 

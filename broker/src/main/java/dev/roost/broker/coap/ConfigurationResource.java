@@ -22,9 +22,9 @@ import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 /** A topic's properties: {@code /ps/<id>} for an unsigned client's, {@code /ps/<identity><path>} for a sensor's. */
 public final class ConfigurationResource implements Resource {
     private final SensorTopics sensors;
-    private final Optional<PlainTopics> plain;
+    private final PlainTopics plain;
 
-    public ConfigurationResource(SensorTopics sensors, Optional<PlainTopics> plain) {
+    public ConfigurationResource(SensorTopics sensors, PlainTopics plain) {
         this.sensors = sensors;
         this.plain = plain;
     }
@@ -36,7 +36,7 @@ public final class ConfigurationResource implements Resource {
 
     @Override
     public int bodyLimit(Call call) {
-        return Unsigned.bodyLimit(plain);
+        return Unsigned.bodyLimit(plain, call);
     }
 
     @Override
@@ -79,18 +79,17 @@ public final class ConfigurationResource implements Resource {
                     identity.get(),
                     sensors.require(identity.get(), "/" + String.join("/", path.subList(2, path.size()))));
         }
-        return plain.orElseThrow(() -> new Refusal(Reason.UNKNOWN_TOPIC, "there is no such topic"))
+        return plain
                 .require(id(path))
                 .properties();
     }
 
     private PlainTopics writable(Call call) throws Refusal {
-        PlainTopics topics = Unsigned.require(plain);
+        plain.rights().requireMayWritePlain(call.peerIdentity());
         if (Fence.looksLikeIdentity(call.path().get(1))) {
             throw new Refusal(Reason.NOT_AUTHORIZED, "a sensor's topic is read-only");
         }
-        topics.require(id(call.path()));
-        return topics;
+        plain.requireOwn(id(call.path()), call.peerIdentity()); return plain;
     }
 
     private static long id(List<String> path) {

@@ -11,7 +11,6 @@ import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.ContentFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
@@ -21,14 +20,14 @@ public final class PlainDataResource implements Resource {
     /** The allowance has room for one more within a second, whatever the rate. */
     private static final int RETRY_SECONDS = 1;
 
-    private final Optional<PlainTopics> plain;
+    private final PlainTopics plain;
     private final Subscribers subscribers;
 
-    public PlainDataResource(Optional<PlainTopics> plain, Subscribers subscribers) {
+    public PlainDataResource(PlainTopics plain, Subscribers subscribers) {
         this.plain = plain;
         this.subscribers = subscribers;
-        plain.ifPresent(topics -> topics.onChange((topic, change) ->
-                subscribers.of(topic.dataUri()).ifPresent(audience -> tell(audience, topic, change))));
+        plain.onChange((topic, change) ->
+                subscribers.of(topic.dataUri()).ifPresent(audience -> tell(audience, topic, change)));
     }
 
     @Override
@@ -39,26 +38,24 @@ public final class PlainDataResource implements Resource {
 
     @Override
     public int bodyLimit(Call call) {
-        return Unsigned.bodyLimit(plain);
+        return Unsigned.bodyLimit(plain, call);
     }
 
     @Override
     public void handle(Call call) throws Refusal {
         boolean writes = call.method() == Code.PUT || call.method() == Code.DELETE;
-        if (writes && call.contentFormat() != ContentFormat.COSE_SIGN1) {
-            Unsigned.require(plain);
-        }
+        if (writes && call.contentFormat() != ContentFormat.COSE_SIGN1) { plain.rights().requireMayWritePlain(call.peerIdentity()); }
         long id = idAt(call.path()).orElseThrow(() -> new Refusal(Reason.UNKNOWN_TOPIC, "there is no such topic"));
-        PlainTopics topics = Unsigned.require(plain);
+        if (writes) { plain.requireOwn(id, call.peerIdentity()); }
         switch (call.method()) {
-            case GET -> read(call, topics, topics.require(id));
-            case PUT -> publish(call, topics, id);
-            case DELETE -> call.respondWhen(topics.deleteData(id).thenApply(topic -> Answer.of(ResponseCode.DELETED)));
+            case GET -> read(call, plain.require(id));
+            case PUT -> publish(call, id);
+            case DELETE -> call.respondWhen(plain.deleteData(id).thenApply(topic -> Answer.of(ResponseCode.DELETED)));
             default -> call.respond(Answer.onlyMethods("GET, PUT and DELETE"));
         }
     }
 
-    private void read(Call call, PlainTopics topics, PlainTopic topic) throws Refusal {
+    private void read(Call call, PlainTopic topic) throws Refusal {
         PlainTopics.requireData(topic);
         TopicProperties properties = topic.properties();
         subscribers.read(
@@ -67,20 +64,20 @@ public final class PlainDataResource implements Resource {
                 properties.maxSubscribers(),
                 observation -> observation.checkEvery(properties.observerCheck()),
                 () -> {
-                    PlainTopic current = topics.require(topic.id());
+                    PlainTopic current = plain.require(topic.id());
                     return Publication.of(current, PlainTopics.requireData(current));
                 });
     }
 
-    private static void publish(Call call, PlainTopics topics, long id) {
-        if (topics.mayPublish(id)) {
-            call.respondWhen(topics.publish(id, new TopicData(call.contentFormat(), call.payload()))
+    private void publish(Call call, long id) {
+        if (plain.mayPublish(id)) {
+            call.respondWhen(plain.publish(id, new TopicData(call.contentFormat(), call.payload()))
                     .thenApply(first -> Answer.of(first ? ResponseCode.CREATED : ResponseCode.CHANGED)));
         } else {
             call.respond(Answer.error(
                             ResponseCode.TOO_MANY_REQUESTS,
                             "too-fast",
-                            "a topic takes " + topics.bounds().publishRate() + " publications a second")
+                            "a topic takes " + plain.bounds().publishRate() + " publications a second")
                     .withMaxAge(RETRY_SECONDS));
         }
     }
@@ -103,9 +100,9 @@ public final class PlainDataResource implements Resource {
     }
 
     private OptionalLong idAt(List<String> path) {
-        if (plain.isEmpty() || path.stream().anyMatch(segment -> segment.contains("/"))) {
+        if ( path.stream().anyMatch(segment -> segment.contains("/"))) {
             return OptionalLong.empty();
         }
-        return plain.get().idOfData("/" + String.join("/", path));
+        return plain.idOfData("/" + String.join("/", path));
     }
 }

@@ -17,7 +17,7 @@ final class Readings {
     private Readings() {}
 
     static Ingest.Incoming in(Call call) throws Refusal {
-        Ingest.Incoming message = new Ingest.Incoming(call.payload(), call.contentFormat());
+        Ingest.Incoming message = new Ingest.Incoming(call.payload(), call.contentFormat(), call.channel());
         try {
             call.requireSignable();
             if (!call.query().isEmpty()) {
@@ -32,7 +32,7 @@ final class Readings {
     /** Max-Age 0 tells the device to ask for its commands. */
     static void answer(Call call, CompletableFuture<Ingest.Result> result, BooleanSupplier commandsWait) {
         call.respondWhen(result.thenApply(outcome -> {
-            Answer answer = outcome == Ingest.Result.FIRST_OF_TOPIC ? CREATED : CHANGED;
+            if (outcome == Ingest.Result.REPEAT) { call.markAsRepeat(); } Answer answer = outcome == Ingest.Result.FIRST_OF_TOPIC ? CREATED : CHANGED;
             return commandsWait.getAsBoolean() ? answer.withMaxAge(0) : answer;
         }));
     }

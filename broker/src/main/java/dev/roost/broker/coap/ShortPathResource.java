@@ -57,6 +57,6 @@ public final class ShortPathResource implements Resource {
         Identity device = ingest.ownerOf(handle)
                 .orElseThrow(() -> message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle")));
         call.inNameOf(device);
-        Readings.answer(call, ingest.onShortPath(device, index, message), () -> mailboxes.waitForHandle(handle));
+        Readings.answer(call, ingest.onShortPath(device, index, message), () -> mailboxes.waitFor(device, !message.isBare()));
     }
 }

@@ -8,21 +8,15 @@ import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.ContentFormat;
 import dev.roost.verifier.internal.Limits;
-import java.util.Optional;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 
 /** The checks that the resources for unsigned clients share. */
 final class Unsigned {
     private Unsigned() {}
 
-    static PlainTopics require(Optional<PlainTopics> topics) throws Refusal {
-        return topics.orElseThrow(() ->
-                new Refusal(Reason.SIGNATURE_REQUIRED, "this gateway takes no unsigned writes (see --allow-unsigned)"));
-    }
+    
 
-    static int bodyLimit(Optional<PlainTopics> topics) {
-        return topics.map(allowed -> allowed.bounds().bytes()).orElse(Limits.MESSAGE_BYTES);
-    }
+    static int bodyLimit(PlainTopics topics, Call call) { return topics.rights().mayWritePlain(call.peerIdentity()) ? topics.bounds().bytes() : Limits.MESSAGE_BYTES; }
 
     static TopicProperties propertiesIn(Call call) throws Refusal {
         if (call.contentFormat() != TopicProperties.FORMAT && call.contentFormat() != ContentFormat.NONE) {

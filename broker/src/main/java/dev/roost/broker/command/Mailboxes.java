@@ -1,5 +1,7 @@
 package dev.roost.broker.command;
 
+import dev.roost.registry.Candidate;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.broker.command.sql.CommandTables;
@@ -37,8 +39,7 @@ public final class Mailboxes {
     private final Turns<Identity> turns;
     private final Clock clock;
 
-    /** What a transaction did, and what it left waiting. */
-    private record Change<T>(T result, Optional<Waiting> left) {}
+    
 
     public Mailboxes(
             Database database,
@@ -56,7 +57,7 @@ public final class Mailboxes {
                     sql, (device, command) -> waiting.merge(device, Waiting.of(command), Waiting::and));
             return true;
         });
-        registry.onDelete(CommandTables::deleteAll);
+        CommandTables.follow(database, (sql, device) -> note(device, CommandTables.unfinished(sql, device))); registry.onDelete(CommandTables::deleteAll);
         registry.afterDelete(waiting::remove);
     }
 
@@ -116,17 +117,17 @@ public final class Mailboxes {
     }
 
     /** Whether the answer to the device's last accepted message should tell it to ask. It never waits. */
-    public boolean waitFor(Identity identity) {
+    public boolean waitFor(Identity identity, boolean signed) {
         Waiting commands = waiting.get(identity);
         return commands != null
                 && registry.find(identity)
-                        .filter(device -> commands.concerns(device.counter().sequence(), now()))
+                        .filter(device -> commands.concerns(signed ? device.counter().sequence() : Long.MAX_VALUE, now()))
                         .isPresent();
     }
 
-    public boolean waitForHandle(long handle) {
+    public boolean waitForHandle(long handle, boolean signed) {
         return !waiting.isEmpty()
-                && registrations.ownerOf(handle).filter(this::waitFor).isPresent();
+                && registrations.ownerOf(handle).filter(device -> waitFor(device, signed)).isPresent();
     }
 
     /** Writes down expiries and deletes old commands, and returns when that is on disk. */
@@ -143,15 +144,14 @@ public final class Mailboxes {
             Device device, SignedRegistration registration, Counter counter, Receipt receipt) {
         Identity identity = device.identity();
         Instant now = now();
-        return registry.accept(
-                        device,
+        return registry.accept(Candidate.of(device),
                         registration.key(),
                         counter,
                         now,
                         change(identity, now, mailbox -> mailbox.exchange(receipt)))
                 .thenApply(change -> {
                     registrations.refresh(identity, now);
-                    return change.map(stored -> note(identity, stored)).orElseGet(() -> lastDelivered(identity));
+                    return change.orElseGet(() -> lastDelivered(identity));
                 });
     }
 
@@ -162,22 +162,19 @@ public final class Mailboxes {
     }
 
     private <T> CompletableFuture<T> write(Identity identity, Instant now, Function<Mailbox, T> work) {
-        return database.write(change(identity, now, work)).thenApply(change -> note(identity, change));
+        return database.write(change(identity, now, work));
     }
 
-    private static <T> Function<Sql, Change<T>> change(Identity identity, Instant now, Function<Mailbox, T> work) {
-        return sql -> {
-            Mailbox mailbox = new Mailbox(sql, identity, now);
-            T result = work.apply(mailbox);
-            return new Change<>(
-                    result, mailbox.unfinished().stream().map(Waiting::of).reduce(Waiting::and));
-        };
-    }
+    private <T> Function<Sql, T> change(Identity identity, Instant now, Function<Mailbox, T> work) {
+ return sql -> { Mailbox mailbox = new Mailbox(sql, identity, now); T result = work.apply(mailbox);
+  List<StoredCommand> left = mailbox.unfinished();
+  sql.afterCommit(() -> note(identity, left));
+  return result; };
+}
 
-    private <T> T note(Identity identity, Change<T> change) {
-        change.left().ifPresentOrElse(left -> waiting.put(identity, left), () -> waiting.remove(identity));
-        return change.result();
-    }
+    private void note(Identity identity, List<StoredCommand> unfinished) {
+ unfinished.stream().map(Waiting::of).reduce(Waiting::and).ifPresentOrElse(left -> waiting.put(identity, left), () -> waiting.remove(identity));
+}
 
     private Instant now() {
         return Instant.ofEpochMilli(clock.millis());

@@ -25,7 +25,7 @@ public final class Feed {
     public sealed interface Next {}
 
     /** The wanted readings up to a position; there may be none. */
-    public record Batch(List<Entry> entries, long through) implements Next {}
+    public record Batch(List<StoredReading> entries, long through) implements Next {}
 
     /** Retention has removed what follows, up to this position. */
     public record Expired(long through) implements Next {}
@@ -34,9 +34,10 @@ public final class Feed {
     public Feed(Database database, ReadingLog log, Clock clock) {
         this.database = database;
         this.log = log;
-        startOfRun = log.end();
-        long now = clock.millis();
-        run = database.write(sql -> FeedTables.beginRun(sql, now, startOfRun)).join();
+        long end = log.end(); long now = clock.millis();
+// Gateways that share a database share a run, which only a restore ends.
+Cursor start = Database.await(database.write(sql -> FeedTables.latestRun(sql).filter(latest -> database.isShared()).orElseGet(() -> new Cursor(FeedTables.beginRun(sql, now, end), end))));
+run = start.run(); startOfRun = start.position();
     }
 
     /** The position of the last reading that is on disk. */
@@ -44,10 +45,8 @@ public final class Feed {
         return log.end();
     }
 
-    /** The end before this run of the gateway stored anything. */
-    public long startOfRun() {
-        return startOfRun;
-    }
+    /** A number that no restore of the database brings back. */
+public long run() { return run; }
 
     /** The earliest position after which nothing has expired. */
     public long oldest() {
@@ -76,12 +75,12 @@ public final class Feed {
             return new Batch(List.of(), position);
         }
         return database.read(sql -> {
-            List<Entry> entries = new ArrayList<>();
+            List<StoredReading> entries = new ArrayList<>();
             AtomicInteger room = new AtomicInteger(BATCH_BYTES);
             FeedTables.scan(sql, position, through, entry -> {
-                if (wanted.test(entry.reading())) {
+                if (wanted.test(entry)) {
                     entries.add(entry);
-                    room.addAndGet(-entry.reading().envelope().length);
+                    room.addAndGet(-entry.envelope().length);
                 }
                 return room.get() > 0;
             });

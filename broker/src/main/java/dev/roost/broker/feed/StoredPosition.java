@@ -12,8 +12,11 @@ public final class StoredPosition {
     /** @param first where to begin if nothing is stored yet */
     public StoredPosition(Database database, long first) {
         this.database = database;
-        store(database.read(Progress.MQTT_DELIVERED::find).orElse(first), database.read(Progress.MQTT_DROPPED::get));
-    }
+        Database.await(database.write(sql -> Progress.MQTT_DELIVERED.set(sql, Progress.MQTT_DELIVERED.find(sql).orElse(first))));
+reload(); }
+
+/** Reads how far any gateway has come. */
+public void reload() { position = database.read(Progress.MQTT_DELIVERED::get); dropped = database.read(Progress.MQTT_DROPPED::get); }
 
     public long position() {
         return position;

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
 import dev.roost.broker.sql.ChainTables;
-import dev.roost.broker.sql.ChainTables.Mark;
 import dev.roost.store.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,24 +28,24 @@ record ChainWalk(Sql sql, Selection selection, long head) {
         List<StoredReading> found = new ArrayList<>();
         long above = start;
         while (found.size() < limit) {
-            Optional<Mark> mark = ChainTables.markAbove(sql, selection.identity(), above);
+            Optional<Long> mark = ChainTables.markAbove(sql, selection.identity(), above);
             found.addAll(Lists.reverse(stretch(mark, above, Long.MAX_VALUE)));
             if (mark.isEmpty()) {
                 break;
             }
-            above = mark.get().sequence();
+            above = mark.get();
         }
         return found;
     }
 
     private List<StoredReading> downward(long below, long floor, int limit) {
         List<StoredReading> found = new ArrayList<>();
-        Optional<Mark> top = ChainTables.markAbove(sql, selection.identity(), below - 1);
+        Optional<Long> top = ChainTables.markAbove(sql, selection.identity(), below - 1);
         while (found.size() < limit) {
-            Optional<Mark> bottom = ChainTables.markBelow(
-                            sql, selection.identity(), top.map(Mark::sequence).orElse(below))
-                    .filter(mark -> mark.sequence() > floor);
-            found.addAll(stretch(top, bottom.map(Mark::sequence).orElse(floor), below));
+            Optional<Long> bottom = ChainTables.markBelow(
+                            sql, selection.identity(), top.orElse(below))
+                    .filter(mark -> mark > floor);
+            found.addAll(stretch(top, bottom.orElse(floor), below));
             if (bottom.isEmpty()) {
                 break;
             }
@@ -55,7 +54,7 @@ record ChainWalk(Sql sql, Selection selection, long head) {
         return found;
     }
 
-    private List<StoredReading> stretch(Optional<Mark> top, long above, long below) {
-        return ChainTables.stretch(sql, selection, top.map(Mark::position).orElse(head), above, below);
+    private List<StoredReading> stretch(Optional<Long> top, long above, long below) {
+        return ChainTables.stretch(sql, selection, top.orElse(head), above, below);
     }
 }

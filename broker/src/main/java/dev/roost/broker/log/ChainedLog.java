@@ -1,12 +1,15 @@
 package dev.roost.broker.log;
 
+import dev.roost.verifier.Counter;
+import dev.roost.registry.Device;
+import dev.roost.broker.sql.Progress;
+import org.jspecify.annotations.Nullable;
+
 import com.google.common.collect.Maps;
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
-import dev.roost.broker.feed.Entry;
 import dev.roost.broker.sql.ChainTables;
 import dev.roost.broker.sql.FeedTables;
-import dev.roost.broker.sql.LoggedCounter;
 import dev.roost.broker.sql.ReadingTables;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.store.Bulk;
@@ -24,7 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /**
- * The log of a gateway that has its database to itself. Storing a reading only appends a row, whatever the size of
+ * The log of readings. Storing a reading only appends a row, whatever the size of
  * the fleet: the row holds the counter and points to the device's previous reading, and the tables of counters and of
  * latest readings are a {@link Checkpoint} that the log brings up to date at each start.
  */
@@ -47,11 +50,11 @@ public final class ChainedLog implements ReadingLog {
         checkpoint = new Checkpoint(database, registry, trails);
         end = database.read(sql -> {
             ChainTables.forEachLatest(sql, this::point);
-            ChainTables.forEachCounter(sql, checkpoint.position(), this::take);
+            ChainTables.forEachAfter(sql, checkpoint.position(), this::take);
             return FeedTables.end(sql);
         });
         registry.onDelete((sql, identity) -> ChainTables.hide(sql, identity, head(identity)));
-        registry.afterDelete(trails::remove);
+        registry.afterDelete(trails::remove); database.followLog(this::catchUp);
     }
 
     @Override
@@ -60,63 +63,50 @@ public final class ChainedLog implements ReadingLog {
     }
 
     private List<Appended> appendAll(Sql sql, List<Entry> entries) {
-        recoverUnreportedCommit(sql);
-        List<Appended> results = new ArrayList<>(entries.size());
-        List<ChainTables.Link> links = new ArrayList<>(entries.size());
-        Map<Identity, ChainTables.Link> heads = Maps.newHashMapWithExpectedSize(entries.size());
-        for (Entry entry : entries) {
-            StoredReading reading = entry.reading();
-            ChainTables.Link earlier = heads.get(reading.identity());
-            long last = earlier == null
-                    ? lastSequence(reading.identity())
-                    : earlier.reading().sequence();
-            if (reading.sequence() <= last) {
-                results.add(Appended.BEHIND);
-                continue;
-            }
-            Trail trail = trails.get(reading.identity());
-            long previous = earlier != null ? earlier.position() : trail == null ? 0 : trail.head();
-            boolean marked = ThreadLocalRandom.current().nextInt(MARK_ONE_IN) == 0;
-            ChainTables.Link link =
-                    new ChainTables.Link(end + links.size() + 1, previous, marked, reading, entry.counter());
-            links.add(link);
-            heads.put(reading.identity(), link);
-            results.add(trail == null || trail.latest(reading.path()) == 0 ? Appended.FIRST_OF_TOPIC : Appended.STORED);
-        }
-        ChainTables.append(sql, links);
-        long newEnd = end + links.size();
-        sql.afterCommit(() -> {
-            end = newEnd;
-            links.forEach(link -> take(link.logged()));
-            links.forEach(link -> announce(link.reading()));
-        });
-        return results;
-    }
+ List<Appended> results = new ArrayList<>(entries.size());
+ List<ChainTables.Link> links = new ArrayList<>(entries.size());
+ Map<Identity, StoredReading> heads = Maps.newHashMapWithExpectedSize(entries.size());
+ for (Entry entry : entries) {
+  StoredReading reading = entry.reading().at(end + links.size() + 1);
+  StoredReading earlier = heads.get(reading.identity());
+  if (!isNext(reading, earlier)) { results.add(Appended.BEHIND); continue; }
+  Trail trail = trails.get(reading.identity());
+  long previous = earlier != null ? earlier.position() : trail == null ? 0 : trail.head();
+  links.add(new ChainTables.Link(previous, ThreadLocalRandom.current().nextInt(MARK_ONE_IN) == 0, reading, entry.counter()));
+  heads.put(reading.identity(), reading);
+  results.add(trail == null || trail.latest(reading.path()) == 0 ? Appended.FIRST_OF_TOPIC : Appended.STORED);
+ }
+ if (!ChainTables.append(sql, end, links)) {
+  // A commit whose sync reported a failure has reached the disk all the same.
+  catchUp(sql);
+  return appendAll(sql, entries);
+ }
+ long newEnd = end + links.size();
+ sql.afterCommit(() -> { end = newEnd; links.forEach(link -> take(link.reading(), link.counter())); links.forEach(link -> announce(link.reading())); });
+ return results;
+}
 
-    private long lastSequence(Identity identity) {
-        return registry.find(identity)
-                .map(device -> device.counter().sequence())
-                .orElse(Long.MAX_VALUE);
-    }
+    private boolean isNext(StoredReading reading, @Nullable StoredReading earlier) {
+ Optional<Device> device = registry.find(reading.identity()).filter(found -> !found.revoked());
+ return device.isPresent() && (!reading.isSigned() || reading.sequence() > Math.max(device.get().counter().sequence(), earlier == null ? 0 : earlier.sequence()));
+}
 
-    /** A commit whose sync reported a failure may have reached the disk all the same. */
-    private void recoverUnreportedCommit(Sql sql) {
-        long known = end;
-        long stored = FeedTables.end(sql);
-        if (stored != known) {
-            ChainTables.forEachCounter(sql, known, this::take);
-            end = stored;
-            FeedTables.scan(sql, known, stored, entry -> {
-                announce(entry.reading());
-                return true;
-            });
-        }
-    }
+    /** Takes the readings that are on disk but not yet in memory, as are those that other gateways have stored. */
+private void catchUp(Sql sql) {
+ long known = end;
+ long stored = FeedTables.end(sql);
+ if (stored == known) { return; }
+ if (stored < known || Progress.SWEPT.get(sql) > known) {
+  throw database.abandon(stored < known ? "the database has lost readings" : "retention has removed readings that this gateway had not seen");
+ }
+ ChainTables.forEachAfter(sql, known, (reading, counter) -> { take(reading, counter); end = reading.position(); announce(reading); });
+ end = stored;
+}
 
-    private void take(LoggedCounter logged) {
-        registry.raise(logged.identity(), logged.counter(), logged.acceptedAt());
-        point(logged.identity(), logged.path(), logged.position());
-    }
+    private void take(StoredReading reading, Counter counter) {
+ registry.raise(reading.identity(), counter, reading.receivedAt().toEpochMilli());
+ point(reading.identity(), reading.path(), reading.position());
+}
 
     private void point(Identity identity, String path, long position) {
         Trail trail = trails.get(identity);
@@ -142,7 +132,7 @@ public final class ChainedLog implements ReadingLog {
     @Override
     public Optional<StoredReading> latest(Identity identity, String path) {
         return Optional.ofNullable(trails.get(identity))
-                .flatMap(trail -> database.read(sql -> ReadingTables.at(sql, identity, trail.latest(path))));
+                .flatMap(trail -> database.read(sql -> ReadingTables.at(sql, trail.latest(path))));
     }
 
     @Override

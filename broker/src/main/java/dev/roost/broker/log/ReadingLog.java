@@ -14,14 +14,14 @@ public interface ReadingLog extends History {
     enum Appended {
         FIRST_OF_TOPIC,
         STORED,
-        /** The device's stored counter is already as high. The registry has been told. */
+        /** The device's stored counter is already as high, or it is no longer admitted. The registry knows. */
         BEHIND
     }
 
     /** Completes once the reading is on disk, the registry has its counter, and the listeners have heard. */
     CompletableFuture<Appended> append(Entry entry);
 
-    /** A reading and the counter that it leaves its device with. */
+    /** A reading and the counter that it leaves its device with, which is at 0 for one that is not signed. */
     record Entry(StoredReading reading, Counter counter) {}
 
     /** Adds a listener for readings that are on disk. It gets each device's in order, and must be quick. */

@@ -1,5 +1,10 @@
 package dev.roost.broker.plain;
 
+import dev.roost.registry.Rights;
+import dev.roost.registry.Outdated;
+import java.util.function.BooleanSupplier;
+import dev.roost.verifier.Identity;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Iterables;
@@ -40,7 +45,7 @@ public final class PlainTopics implements AutoCloseable {
     private final SecureRandom random = new SecureRandom();
     private final Database database;
     private final Bounds bounds;
-    private final Quota quota;
+    private final Quota quota; private final Rights rights;
     private final Clock clock;
 
     /** The operator's limits on topics: how many, how large their data, and how many publications a second each. */
@@ -54,16 +59,34 @@ public final class PlainTopics implements AutoCloseable {
         WITHDRAWN
     }
 
-    public PlainTopics(Database database, Bounds bounds, Clock clock) {
+    public PlainTopics(Database database, Rights rights, Bounds bounds, Clock clock) { this.rights = rights;
         this.database = database;
         this.bounds = bounds;
         this.quota = new Quota("topics", bounds.topics(), Quota.heapDividedBy(8));
         this.clock = clock;
-        PlainTopicTable.load(database, topic -> {
-            quota.add(1, topic.weight());
-            list(topic);
-        });
-    }
+        PlainTopicTable.load(database, this::take);
+PlainTopicTable.follow(database, (id, stored) -> stored.ifPresentOrElse(this::take, () -> Optional.ofNullable(byId.get(id)).ifPresent(this::unlist))); }
+
+/** For a topic that this gateway has not written. */
+private void take(PlainTopic stored) {
+ if (!rights.isServed(stored.owner())) { return; }
+ PlainTopic old = byId.get(stored.id());
+ quota.add(old == null ? 1 : 0, stored.weight() - (old == null ? 0 : old.weight()));
+ list(stored, Change.CONFIGURED);
+ if (old != null && (old.version() != stored.version() || old.data().isPresent() != stored.data().isPresent())) {
+  tell(stored, stored.data().isPresent() ? Change.PUBLISHED : Change.WITHDRAWN);
+ }
+}
+
+public Rights rights() { return rights; }
+
+/** A topic that this peer, or the lack of one, may change. */
+public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
+ rights.requireMayWritePlain(peer);
+ PlainTopic topic = require(id);
+ Rights.requireOwner(topic.owner(), peer);
+ return topic;
+}
 
     public Bounds bounds() {
         return bounds;
@@ -89,20 +112,20 @@ public final class PlainTopics implements AutoCloseable {
         return id == null ? OptionalLong.empty() : OptionalLong.of(id);
     }
 
-    public CompletableFuture<PlainTopic> create(TopicProperties given, String origin) throws Refusal {
+    public CompletableFuture<PlainTopic> create(TopicProperties given, String origin, Optional<Identity> owner) throws Refusal {
         TopicProperties checked = TopicRules.forCreation(given, origin, clock.millis());
         return turns.forMessage(CREATION, checked.encode().length, () -> {
             TopicProperties properties = checked.text(TopicProperty.DATA).isPresent()
                     ? checked
                     : checked.with(TopicProperty.DATA, unusedPath());
-            PlainTopic draft = new PlainTopic(0, properties, TopicRules.initialData(properties), 0);
-            if (byName.containsKey(draft.name()) || byDataUri.containsKey(draft.dataUri())) {
+            PlainTopic draft = new PlainTopic(0, properties, TopicRules.initialData(properties), 0, owner);
+            if (isTaken(draft)) {
                 throw new Refusal(
                         Reason.MALFORMED,
                         "another topic has this "
                                 + (byName.containsKey(draft.name()) ? TopicProperty.NAME : TopicProperty.DATA));
             }
-            return save(draft, 1, draft.weight(), Change.CONFIGURED);
+            return save(draft, () -> !isTaken(draft), 1, draft.weight(), Change.CONFIGURED);
         });
     }
 
@@ -111,11 +134,7 @@ public final class PlainTopics implements AutoCloseable {
             PlainTopic old = require(id);
             return replace(
                     old,
-                    new PlainTopic(
-                            id,
-                            TopicRules.afterUpdate(old.properties(), given, patch, origin, clock.millis()),
-                            old.data(),
-                            old.version()),
+                    old.with(TopicRules.afterUpdate(old.properties(), given, patch, origin, clock.millis())),
                     Change.CONFIGURED);
         });
     }
@@ -145,7 +164,7 @@ public final class PlainTopics implements AutoCloseable {
             }
             return replace(
                             old,
-                            new PlainTopic(id, old.properties(), Optional.of(data), old.version() + 1),
+                            old.published(data),
                             Change.PUBLISHED)
                     .thenApply(saved -> old.data().isEmpty());
         });
@@ -157,7 +176,7 @@ public final class PlainTopics implements AutoCloseable {
             PlainTopic old = require(id);
             requireData(old);
             return replace(
-                    old, new PlainTopic(id, old.properties(), Optional.empty(), old.version()), Change.WITHDRAWN);
+                    old, old.halfCreated(), Change.WITHDRAWN);
         });
     }
 
@@ -170,15 +189,18 @@ public final class PlainTopics implements AutoCloseable {
         return turns.forMessage(id, 0, () -> remove(require(id)));
     }
 
-    public CompletableFuture<?> deleteExpired() {
+    /** Also deletes the topics of revoked owners. */
+public CompletableFuture<?> deleteExpired() {
         return CompletableFuture.allOf(byId.values().stream()
-                .filter(topic -> !isLive(topic))
+                .filter(topic -> !isLive(topic) || rights.isOrphaned(topic.owner()))
                 .map(topic -> turns.forOperator(
                         topic.id(), () -> topic.equals(byId.get(topic.id())) ? remove(topic) : completedFuture(false)))
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private boolean isLive(PlainTopic topic) {
+    private boolean isTaken(PlainTopic draft) { return byName.containsKey(draft.name()) || byDataUri.containsKey(draft.dataUri()); }
+
+private boolean isLive(PlainTopic topic) {
         return !topic.properties().hasExpired(clock.millis());
     }
 
@@ -193,36 +215,36 @@ public final class PlainTopics implements AutoCloseable {
     }
 
     private CompletableFuture<PlainTopic> replace(PlainTopic old, PlainTopic draft, Change change) throws Refusal {
-        return save(draft, 0, draft.weight() - old.weight(), change);
+        return save(draft, () -> old.equals(byId.get(old.id())), 0, draft.weight() - old.weight(), change);
     }
 
-    private CompletableFuture<PlainTopic> save(PlainTopic draft, int added, long growth, Change change) throws Refusal {
-        return quota.reserve(added, growth, () -> database.write(sql -> PlainTopicTable.save(sql, draft)))
-                .thenApply(saved -> {
-                    list(saved);
-                    listeners.forEach(listener -> listener.accept(saved, change));
-                    return saved;
-                });
-    }
+    private CompletableFuture<PlainTopic> save(PlainTopic draft, BooleanSupplier isCurrent, int added, long growth, Change change) throws Refusal {
+ return quota.reserve(added, growth, () -> Outdated.ifEmpty(database.write(sql -> {
+  if (!isCurrent.getAsBoolean()) { return Optional.empty(); }
+  PlainTopic saved = PlainTopicTable.save(sql, draft);
+  sql.afterCommit(() -> list(saved, change));
+  return Optional.of(saved); })));
+}
 
-    private void list(PlainTopic topic) {
+    private void list(PlainTopic topic, Change change) {
         rates.computeIfAbsent(topic.id(), id -> new PublishRate(bounds.publishRate()));
         byId.put(topic.id(), topic);
         byName.put(topic.name(), topic.id());
-        byDataUri.put(topic.dataUri(), topic.id());
-    }
+        byDataUri.put(topic.dataUri(), topic.id()); tell(topic, change); }
+
+private void tell(PlainTopic topic, Change change) { listeners.forEach(listener -> listener.accept(topic, change)); }
 
     private CompletableFuture<Boolean> remove(PlainTopic topic) {
-        return database.write(sql -> PlainTopicTable.delete(sql, topic.id())).thenApply(deleted -> {
-            byId.remove(topic.id());
-            listeners.forEach(listener -> listener.accept(topic, Change.WITHDRAWN));
-            byName.remove(topic.name());
-            byDataUri.remove(topic.dataUri());
-            rates.remove(topic.id());
-            quota.add(-1, -topic.weight());
-            return deleted;
-        });
-    }
+ return Outdated.ifEmpty(database.write(sql -> {
+  if (!topic.equals(byId.get(topic.id()))) { return Optional.empty(); }
+  sql.afterCommit(() -> unlist(topic));
+  return Optional.of(PlainTopicTable.delete(sql, topic.id())); }));
+}
+
+private void unlist(PlainTopic topic) {
+ byId.remove(topic.id()); tell(topic, Change.WITHDRAWN);
+ byName.remove(topic.name(), topic.id()); byDataUri.remove(topic.dataUri(), topic.id()); rates.remove(topic.id()); quota.add(-1, -topic.weight());
+}
 
     @Override
     public void close() {

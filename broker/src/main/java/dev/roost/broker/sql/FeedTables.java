@@ -1,9 +1,10 @@
 package dev.roost.broker.sql;
 
-import dev.roost.broker.feed.Entry;
+import dev.roost.broker.feed.Cursor;
+import dev.roost.broker.StoredReading;
+
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
-import dev.roost.verifier.Identity;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -21,12 +22,12 @@ public final class FeedTables {
     }
 
     /** Visits the readings above one position and up to another, for as long as the visitor returns true. */
-    public static void scan(Sql sql, long after, long through, Predicate<Entry> visitor) {
+    public static void scan(Sql sql, long after, long through, Predicate<StoredReading> visitor) {
         sql.scan(
-                "SELECT id, identity, " + ReadingTables.COLUMNS + " FROM readings WHERE id > ? AND id <= ? AND "
+                "SELECT " + ReadingTables.COLUMNS + " FROM readings WHERE id > ? AND id <= ? AND "
                         + ReadingTables.NOT_DELETED + " ORDER BY id",
                 row -> visitor.test(
-                        new Entry(row.number(), ReadingTables.reading(Identity.fromBytes(row.bytes()), row))),
+                        ReadingTables.reading(row)),
                 after,
                 through);
     }
@@ -42,7 +43,10 @@ public final class FeedTables {
         return run;
     }
 
-    /** The last position before the first run that is later than this one. */
+    /** The first cursor of the latest run, if there has been one. */
+public static Optional<Cursor> latestRun(Sql sql) { return sql.find("SELECT run, position FROM feed_runs ORDER BY run DESC LIMIT 1", row -> new Cursor(row.number(), row.number())); }
+
+/** The last position before the first run that is later than this one. */
     public static Optional<Long> endOfRun(Sql sql, long run) {
         return sql.find("SELECT position FROM feed_runs WHERE run > ? ORDER BY run LIMIT 1", Row::number, run);
     }

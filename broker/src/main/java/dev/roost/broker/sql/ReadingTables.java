@@ -1,5 +1,7 @@
 package dev.roost.broker.sql;
 
+import dev.roost.verifier.internal.Protection;
+
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
 import dev.roost.store.Row;
@@ -10,18 +12,18 @@ import java.util.Optional;
 
 /** What every query of the log of readings has in common. */
 public final class ReadingTables {
-    static final String COLUMNS = "path, sequence, received_at, content_format, envelope";
+    static final String COLUMNS = "id, identity, path, protection, sequence, received_at, content_format, envelope";
     static final String NOT_DELETED =
-            "NOT EXISTS (SELECT 1 FROM deleted_histories d WHERE d.identity = readings.identity AND d.last_sequence >= readings.sequence)";
+            "NOT EXISTS (SELECT 1 FROM deleted_histories d WHERE d.identity = readings.identity AND d.last_position >= readings.id)";
 
-    /** Its parameters are what {@link #selected} gives. */
+    /** For a row that a chain has led to. Its parameters are what {@link #selected} gives. */
     static final String SELECTED =
-            "sequence > ? AND sequence < ? AND received_at >= ? AND received_at < ? AND (? = '' OR path = ?)";
+            "link > ? AND link < ? AND received_at >= ? AND received_at < ? AND (? = '' OR path = ?)";
 
     private ReadingTables() {}
 
-    public static Optional<StoredReading> at(Sql sql, Identity identity, long position) {
-        return sql.find("SELECT " + COLUMNS + " FROM readings WHERE id = ?", row -> reading(identity, row), position);
+    public static Optional<StoredReading> at(Sql sql, long position) {
+        return sql.find("SELECT " + COLUMNS + " FROM readings WHERE id = ?", ReadingTables::reading, position);
     }
 
     static Object[] selected(Selection selection, long above, long below) {
@@ -40,13 +42,7 @@ public final class ReadingTables {
         return time.plusNanos(999_999).toEpochMilli();
     }
 
-    static StoredReading reading(Identity identity, Row row) {
-        return new StoredReading(
-                identity,
-                row.text(),
-                row.number(),
-                Instant.ofEpochMilli(row.number()),
-                (int) row.number(),
-                row.bytes());
-    }
+    static StoredReading reading(Row row) {
+ return new StoredReading(row.number(), Identity.fromBytes(row.bytes()), row.text(), Protection.withCode(row.number()), row.number(), Instant.ofEpochMilli(row.number()), (int) row.number(), row.bytes());
+}
 }

@@ -11,7 +11,10 @@ public final class RetentionTables {
     private static final String SUPERSEDED =
             "NOT EXISTS (SELECT 1 FROM latest_readings l WHERE l.identity = readings.identity AND l.path = readings.path AND l.position = readings.id)";
 
-    private RetentionTables() {}
+    /** What a reading takes there beside its envelope, with its indexes. */
+private static final int POSTGRES_ROW_BYTES = 280;
+
+private RetentionTables() {}
 
     /** Notes that everything stored so far has arrived by this running time. */
     public static long mark(Sql sql, long runningTime) {
@@ -32,14 +35,20 @@ public final class RetentionTables {
     }
 
     /** The bytes of the database that are in use. Freed pages stay in the file, and are used again. */
-    public static long usedBytes(Sql sql) {
+    public static long usedBytes(Sql sql) { if (sql.isShared()) { return estimatedBytes(sql); }
         return sql.find(
                         "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
                         Row::number)
                 .orElseThrow();
     }
 
-    /** Removes the readings above one position and up to another, but for each topic's latest. */
+    /** PostgreSQL cannot cheaply tell how much of a table is free, so this counts readings, at the size of the newest. */
+private static long estimatedBytes(Sql sql) {
+ long envelope = sql.find("SELECT COALESCE(AVG(length(envelope)), 0) FROM (SELECT envelope FROM readings ORDER BY id DESC LIMIT 1000) AS newest", Row::number).orElseThrow();
+ return (FeedTables.end(sql) - Progress.SWEPT.get(sql)) * (envelope + POSTGRES_ROW_BYTES);
+}
+
+/** Removes the readings above one position and up to another, but for each topic's latest. */
     public static long sweep(Sql sql, long after, long through) {
         sql.update("DELETE FROM readings WHERE id > ? AND id <= ? AND " + SUPERSEDED, after, through);
         // What is spared may have lost the link that led to it.
@@ -71,9 +80,8 @@ public final class RetentionTables {
         Object key = identity.toBytes();
         sql.update("DELETE FROM latest_readings WHERE identity = ?", key);
         sql.update("""
-                INSERT INTO deleted_histories (identity, last_sequence)
-                SELECT identity, sequence FROM readings WHERE id = ?
-                ON CONFLICT (identity) DO UPDATE SET last_sequence = excluded.last_sequence""", last);
+                INSERT INTO deleted_histories (identity, last_position) SELECT identity, id FROM readings WHERE id = ?
+                ON CONFLICT (identity) DO UPDATE SET last_position = excluded.last_position""", last);
     }
 
     public static Optional<Identity> anyDeleted(Sql sql) {

@@ -53,7 +53,7 @@ class ChainedLogTest {
         final Map<Identity, List<StoredReading>> model = new HashMap<>();
         final Map<Identity, Long> last = new HashMap<>();
         DeviceRegistry registry;
-        ChainedLog log;
+        ChainedLog log; long end;
 
         World() throws IOException {
             restart();
@@ -71,8 +71,8 @@ class ChainedLogTest {
 
         CompletableFuture<ReadingLog.Appended> append(Identity device, String path, long sequence) {
             StoredReading reading =
-                    new StoredReading(device, path, sequence, Instant.ofEpochMilli(sequence), 18, new byte[1]);
-            model.get(device).add(reading);
+                    StoredReading.signed(device, path, sequence, Instant.ofEpochMilli(sequence), 18, new byte[1]);
+            model.get(device).add(reading.at(++end));
             last.put(device, sequence);
             return log.append(new ReadingLog.Entry(reading, counter(sequence)));
         }
@@ -131,7 +131,7 @@ class ChainedLogTest {
     private static void compare(World world, Identity device, Random random) {
         long last = world.last.get(device);
         boolean newest = random.nextBoolean();
-        long after = random.nextBoolean() ? 0 : random.nextLong(last + 2);
+        long after = random.nextBoolean() ? 0 : random.nextLong(world.end + 2);
         int limit = 1 + random.nextInt(200);
         Optional<String> path = Optional.of("/rare").filter(any -> random.nextInt(3) == 0);
         Optional<Instant> from = Optional.of(Instant.ofEpochMilli(last / 2)).filter(any -> random.nextInt(3) == 0);
@@ -150,7 +150,7 @@ class ChainedLogTest {
                 .isEqualTo((newest ? Lists.reverse(all) : all)
                         .stream()
                                 .filter(reading -> after == 0
-                                        || (newest ? reading.sequence() < after : reading.sequence() > after))
+                                        || (newest ? reading.position() < after : reading.position() > after))
                                 .filter(reading ->
                                         path.map(reading.path()::equals).orElse(true))
                                 .filter(reading -> from.map(

@@ -149,7 +149,7 @@ class RetentionTest {
         assertThat(sequences(ONE)).isEmpty();
         assertThat(history.latest(ONE, "/temp")).isEmpty();
         assertThat(((Feed.Batch) new Feed(database, history, Clock.systemUTC()).after(0, reading -> true)).entries())
-                .extracting(entry -> entry.reading().identity())
+                .extracting(StoredReading::identity)
                 .containsExactly(TWO);
 
         registry.fleet().authorize(ONE, Details.NONE).join();
@@ -178,7 +178,7 @@ class RetentionTest {
     private void store(Identity device, String path, long first, long last) {
         LongStream.rangeClosed(first, last)
                 .mapToObj(number -> history.append(new ReadingLog.Entry(
-                        new StoredReading(device, path, number, wallClock, 18, new byte[100]),
+                        StoredReading.signed(device, path, number, wallClock, 18, new byte[100]),
                         Counter.of(number, new byte[16]))))
                 .toList()
                 .forEach(CompletableFuture::join);

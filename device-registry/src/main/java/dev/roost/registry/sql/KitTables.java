@@ -14,13 +14,19 @@ import java.util.function.Consumer;
 public final class KitTables {
     private static final String SELECT = "SELECT identity, revoked, name, location FROM kits";
 
-    private KitTables() {}
+    private static final String CHANGED = "kit";
+
+private KitTables() {}
 
     public static void load(Database database, Consumer<Kit> visitor) {
         database.forEach(SELECT, row -> visitor.accept(read(row)));
     }
 
-    public static List<Kit> list(Sql sql, Optional<Identity> after, int limit) {
+    public static void follow(Database database, Consumer<Kit> visitor) {
+ database.follow(CHANGED, (sql, identities) -> sql.forEachAmong(SELECT + " WHERE identity = ANY (?)", identities, row -> visitor.accept(read(row))));
+}
+
+public static List<Kit> list(Sql sql, Optional<Identity> after, int limit) {
         return sql.list(
                 SELECT + " WHERE identity > ? ORDER BY identity LIMIT ?",
                 KitTables::read,
@@ -28,7 +34,7 @@ public final class KitTables {
                 limit);
     }
 
-    public static void save(Sql sql, Kit kit) {
+    public static void save(Sql sql, Kit kit) { sql.changed(CHANGED, kit.identity().toBytes());
         sql.update(
                 """
                 INSERT INTO kits (identity, revoked, name, location) VALUES (?, ?, ?, ?)

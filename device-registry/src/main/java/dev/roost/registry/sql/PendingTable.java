@@ -1,5 +1,7 @@
 package dev.roost.registry.sql;
 
+import java.util.Set;
+
 import dev.roost.registry.PendingDevice;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
@@ -85,4 +87,10 @@ public final class PendingTable {
     public static boolean remove(Sql sql, Identity identity) {
         return sql.update("DELETE FROM pending_devices WHERE identity = ?", (Object) identity.toBytes()) > 0;
     }
+
+/** The list is short, and the others may be many. */
+public static void removeAdmitted(Sql sql, List<Identity> admitted) {
+ Set<Identity> pending = Set.copyOf(sql.list("SELECT identity FROM pending_devices", DeviceTables::identity));
+ admitted.stream().filter(pending::contains).forEach(identity -> remove(sql, identity));
+}
 }

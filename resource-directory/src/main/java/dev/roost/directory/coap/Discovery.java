@@ -56,4 +56,7 @@ public final class Discovery implements Resource {
             call.respond(Answer.content(ContentFormat.LINK_FORMAT, page.toBytes()));
         }
     }
+
+@Override
+public boolean isPublic() { return true; }
 }

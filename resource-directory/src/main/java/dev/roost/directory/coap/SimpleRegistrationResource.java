@@ -17,7 +17,6 @@ import dev.roost.verifier.internal.Limits;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,10 +32,10 @@ public final class SimpleRegistrationResource implements Resource {
     private static final int FETCHES_AT_ONCE = 256;
 
     private final Set<InetSocketAddress> fetching = ConcurrentHashMap.newKeySet();
-    private final Optional<PlainRegistrations> plain;
+    private final PlainRegistrations plain;
     private final Challenges challenges;
 
-    public SimpleRegistrationResource(Optional<PlainRegistrations> plain, Clock clock) {
+    public SimpleRegistrationResource(PlainRegistrations plain, Clock clock) {
         this.plain = plain;
         this.challenges = new Challenges(clock);
     }
@@ -48,7 +47,7 @@ public final class SimpleRegistrationResource implements Resource {
 
     @Override
     public int bodyLimit(Call call) {
-        return plain.map(PlainRegistrations::maxBytes).orElse(Limits.MESSAGE_BYTES);
+        return plain.rights().mayWritePlain(call.peerIdentity()) ? plain.maxBytes() : Limits.MESSAGE_BYTES;
     }
 
     @Override
@@ -57,7 +56,7 @@ public final class SimpleRegistrationResource implements Resource {
             call.respond(Answer.onlyMethods("POST"));
             return;
         }
-        PlainRegistrations registrations = RegistrationResource.requireUnsigned(plain);
+        plain.rights().requireMayWritePlain(call.peerIdentity());
         RegistrationQuery query = Fence.query(call.query());
         PlainRegistrations.nameIn(query);
         if (query.base().isPresent() || call.payload().length > 0) {
@@ -75,13 +74,12 @@ public final class SimpleRegistrationResource implements Resource {
         if (!fetching.add(call.peer())) {
             throw new Refusal(Reason.OVERLOADED, "the gateway is still waiting for your /.well-known/core");
         }
-        call.respondWhen(call.fetchFromPeer(".well-known/core", ContentFormat.LINK_FORMAT, registrations.maxBytes())
+        call.respondWhen(call.fetchFromPeer(".well-known/core", ContentFormat.LINK_FORMAT, plain.maxBytes())
                 .whenComplete((fetched, failure) -> fetching.remove(call.peer()))
-                .thenCompose(fetched -> register(registrations, query, call, fetched)));
+                .thenCompose(fetched -> register(query, call, fetched)));
     }
 
-    private static CompletableFuture<Answer> register(
-            PlainRegistrations registrations, RegistrationQuery query, Call call, Answer fetched) {
+    private CompletableFuture<Answer> register( RegistrationQuery query, Call call, Answer fetched) {
         if (fetched.code() == ResponseCode.GATEWAY_TIMEOUT) {
             return completedFuture(Answer.error(
                     ResponseCode.GATEWAY_TIMEOUT, "fetch-failed", "your /.well-known/core did not answer"));
@@ -101,8 +99,7 @@ public final class SimpleRegistrationResource implements Resource {
                     "your /.well-known/core gave " + fetched.code() + ", not link format"));
         }
         try {
-            return registrations
-                    .register(query, fetched.payload(), RegistrationResource.sender(call), true)
+            return plain.register(query, fetched.payload(), RegistrationResource.sender(call), true)
                     .thenApply(handle -> Answer.of(ResponseCode.CHANGED));
         } catch (Refusal refusal) {
             return failedFuture(refusal);

@@ -1,5 +1,8 @@
 package dev.roost.directory.plain;
 
+import java.util.Optional;
+import dev.roost.verifier.Identity;
+
 import dev.roost.directory.Lease;
 import dev.roost.directory.Registration;
 import dev.roost.directory.link.Attribute;
@@ -14,8 +17,7 @@ import java.util.List;
  * @param links as submitted, so that they can be resolved anew when the base changes
  */
 public record PlainRegistration(
-        long handle, EndpointName name, Base base, Lease lease, List<Attribute> parameters, List<Link> links)
-        implements Registration {
+        long handle, EndpointName name, Base base, Lease lease, List<Attribute> parameters, List<Link> links, Optional<Identity> owner) implements Registration {
     @Override
     public List<Attribute> attributes(String origin) {
         List<Attribute> attributes = new ArrayList<>();
@@ -47,10 +49,9 @@ public record PlainRegistration(
     }
 
     public PlainRegistration withHandle(long given) {
-        return new PlainRegistration(given, name, base, lease, parameters, links);
-    }
+        return new PlainRegistration(given, name, base, lease, parameters, links, owner); }
 
-    long weight() {
+long weight() {
         return Registration.weigh(parameters, links) + (long) base.uri().length() * links.size();
     }
 }

@@ -1,5 +1,11 @@
 package dev.roost.directory.plain;
 
+import dev.roost.registry.Rights;
+import java.util.Optional;
+import java.util.Objects;
+import dev.roost.registry.Outdated;
+import dev.roost.verifier.Identity;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.directory.Directory;
@@ -7,7 +13,6 @@ import dev.roost.directory.Lease;
 import dev.roost.directory.Quota;
 import dev.roost.directory.Registration;
 import dev.roost.directory.RegistrationQuery;
-import dev.roost.directory.link.Attribute;
 import dev.roost.directory.sql.PlainTable;
 import dev.roost.registry.Turns;
 import dev.roost.store.Database;
@@ -15,13 +20,9 @@ import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Registration, update, removal and garbage collection for unsigned clients (RFC 9176, section 5). */
@@ -29,7 +30,7 @@ public final class PlainRegistrations implements AutoCloseable {
     /** How long an expired registration can still be refreshed, unless its room is needed. It outlasts a clock that is a day ahead. */
     private static final Duration GRACE = Duration.ofDays(2);
 
-    private static final int MAX_PARAMETERS = 64;
+    
     private static final int COLLECTED_AT_ONCE = 2000;
 
     private final Map<EndpointName, PlainRegistration> byName = new ConcurrentHashMap<>();
@@ -40,23 +41,32 @@ public final class PlainRegistrations implements AutoCloseable {
 
     private final Database database;
     private final Directory directory;
-    private final Quota quota;
+    private final Quota quota; private final Rights rights;
     private final int maxBytes;
     private final Clock clock;
 
-    public PlainRegistrations(Database database, Directory directory, int limit, int maxBytes, Clock clock) {
+    public PlainRegistrations(Database database, Directory directory, Rights rights, int limit, int maxBytes, Clock clock) {
         this.database = database;
         this.directory = directory;
         this.quota = new Quota("unsigned registrations", limit, Quota.heapDividedBy(4));
-        this.maxBytes = maxBytes;
+        this.maxBytes = maxBytes; this.rights = rights;
         this.clock = clock;
-        PlainTable.load(database, registration -> {
-            quota.add(1, registration.weight());
-            list(registration);
-        });
+        PlainTable.load(database, this::take);
+PlainTable.follow(database, (handle, stored) -> stored.ifPresentOrElse(this::take, () -> Optional.ofNullable(byHandle.get(handle)).ifPresent(this::unlist)));
     }
 
-    /** The largest link-format document taken. */
+    /** For a registration that this gateway has not written. */
+private void take(PlainRegistration stored) {
+ if (rights.isServed(stored.owner())) {
+  PlainRegistration old = byHandle.get(stored.handle());
+  quota.add(old == null ? 1 : 0, stored.weight() - (old == null ? 0 : old.weight()));
+  list(stored);
+ }
+}
+
+public Rights rights() { return rights; }
+
+/** The largest link-format document taken. */
     public int maxBytes() {
         return maxBytes;
     }
@@ -74,20 +84,20 @@ public final class PlainRegistrations implements AutoCloseable {
         Base base = query.base().isPresent()
                 ? Base.of(query.base().get(), Base.Kind.GIVEN, sender)
                 : Base.of(sender.origin(), simple ? Base.Kind.SIMPLE : Base.Kind.SOURCE, sender);
-        return turns.forMessage(name, document.length + weigh(query), () -> {
-            PlainRegistration old = byName.get(name);
+        return turns.forMessage(name, document.length + query.weight(), () -> {
+            PlainRegistration old = byName.get(name); if (old != null) { Rights.requireOwner(old.owner(), sender.peer()); }
             Lease lease = new Lease(query.lifetime().orElse(RegistrationQuery.DEFAULT_LIFETIME), clock.millis());
             return save(
                     old,
                     new PlainRegistration(
-                            old == null ? 0 : old.handle(), name, base, lease, query.extras(), Fence.links(document)));
+                            old == null ? 0 : old.handle(), name, base, lease, query.extras(), Fence.links(document), sender.peer()));
         });
     }
 
     /** Restarts the lifetime, also after it has run out, and changes the parameters that are given. */
     public CompletableFuture<Long> update(long handle, RegistrationQuery query, Sender sender) throws Refusal {
-        return turns.forMessage(require(handle).name(), weigh(query), () -> {
-            PlainRegistration old = require(handle);
+        return turns.forMessage(require(handle).name(), query.weight(), () -> {
+            PlainRegistration old = require(handle); Rights.requireOwner(old.owner(), sender.peer());
             if (!new EndpointName(
                             query.endpoint().orElse(old.name().endpoint()),
                             query.sector().orElse(old.name().sector()))
@@ -104,21 +114,20 @@ public final class PlainRegistrations implements AutoCloseable {
             return save(
                     old,
                     new PlainRegistration(
-                            handle, old.name(), base, lease, merge(old.parameters(), query.extras()), old.links()));
+                            handle, old.name(), base, lease, RegistrationQuery.merge(old.parameters(), query.extras()), old.links(), old.owner()));
         });
     }
 
-    public CompletableFuture<Boolean> remove(long handle) throws Refusal {
-        return turns.forMessage(require(handle).name(), 0, () -> delete(require(handle)));
+    public CompletableFuture<Boolean> remove(long handle, Optional<Identity> peer) throws Refusal { return turns.forMessage(require(handle).name(), 0, () -> { PlainRegistration old = require(handle); Rights.requireOwner(old.owner(), peer); return delete(old); });
     }
 
-    /** Deletes registrations that expired long ago, and simple ones as soon as they expire. */
+    /** Deletes registrations that expired long ago, simple ones as soon as they expire, and those of revoked owners. */
     public CompletableFuture<?> collectGarbage() {
         long now = clock.millis();
         long cutoff = quota.isNearlyFull() ? now : now - GRACE.toMillis();
         return CompletableFuture.allOf(byHandle.values().stream()
                 .filter(registration ->
-                        registration.lease().hasExpired(registration.base().kind() == Base.Kind.SIMPLE ? now : cutoff))
+                        registration.lease().hasExpired(registration.base().kind() == Base.Kind.SIMPLE ? now : cutoff) || rights.isOrphaned(registration.owner()))
                 .limit(COLLECTED_AT_ONCE)
                 .map(expired -> turns.forOperator(
                         expired.name(),
@@ -128,20 +137,9 @@ public final class PlainRegistrations implements AutoCloseable {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private static int weigh(RegistrationQuery query) {
-        return Math.toIntExact(Registration.weigh(query.extras(), List.of()) / 4);
-    }
+    
 
-    private static List<Attribute> merge(List<Attribute> old, List<Attribute> given) throws Refusal {
-        Set<String> replaced = given.stream().map(Attribute::key).collect(Collectors.toSet());
-        List<Attribute> merged = Stream.concat(
-                        old.stream().filter(attribute -> !replaced.contains(attribute.key())), given.stream())
-                .toList();
-        if (merged.size() > MAX_PARAMETERS) {
-            throw new Refusal(Reason.TOO_LARGE, "a registration has at most 64 parameters, not " + merged.size());
-        }
-        return merged;
-    }
+    
 
     /** A simple registration's location is never given out, so it takes no operations. */
     private PlainRegistration require(long handle) throws Refusal {
@@ -154,11 +152,11 @@ public final class PlainRegistrations implements AutoCloseable {
 
     private CompletableFuture<Long> save(@Nullable PlainRegistration old, PlainRegistration draft) throws Refusal {
         long growth = draft.weight() - (old == null ? 0 : old.weight());
-        return quota.reserve(old == null ? 1 : 0, growth, () -> database.write(sql -> PlainTable.save(sql, draft)))
-                .thenApply(saved -> {
-                    list(saved);
-                    return saved.handle();
-                });
+        return quota.reserve(old == null ? 1 : 0, growth, () -> Outdated.ifEmpty(database.write(sql -> {
+ if (!Objects.equals(old, byName.get(draft.name()))) { return Optional.empty(); }
+ PlainRegistration saved = PlainTable.save(sql, draft);
+ sql.afterCommit(() -> list(saved));
+ return Optional.of(saved.handle()); })));
     }
 
     private void list(PlainRegistration registration) {
@@ -168,15 +166,19 @@ public final class PlainRegistrations implements AutoCloseable {
     }
 
     private CompletableFuture<Boolean> delete(PlainRegistration registration) {
-        return database.write(sql -> PlainTable.delete(sql, registration.handle()))
-                .thenApply(deleted -> {
-                    byName.remove(registration.name());
-                    byHandle.remove(registration.handle());
-                    directory.remove(registration.handle());
-                    quota.add(-1, -registration.weight());
-                    return deleted;
-                });
-    }
+ return Outdated.ifEmpty(database.write(sql -> {
+  if (!registration.equals(byHandle.get(registration.handle()))) { return Optional.empty(); }
+  sql.afterCommit(() -> unlist(registration));
+  return Optional.of(PlainTable.delete(sql, registration.handle()));
+ }));
+}
+
+private void unlist(PlainRegistration registration) {
+ byName.remove(registration.name(), registration);
+ byHandle.remove(registration.handle());
+ directory.remove(registration.handle());
+ quota.add(-1, -registration.weight());
+}
 
     @Override
     public void close() {

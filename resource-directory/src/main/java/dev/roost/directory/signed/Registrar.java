@@ -1,11 +1,12 @@
 package dev.roost.directory.signed;
 
+import dev.roost.registry.Candidate;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.directory.Challenges;
 import dev.roost.directory.Handles;
 import dev.roost.directory.Lease;
-import dev.roost.directory.sql.SignedTable;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.registry.Kit;
@@ -45,7 +46,7 @@ public final class Registrar {
     public sealed interface Verdict {}
 
     /** The device is registered, and gets the gateway's signed answer. */
-    public record Registered(String location, byte[] signedAnswer) implements Verdict {}
+    public record Registered(long handle, byte[] signedAnswer, boolean repeat) implements Verdict {}
 
     /** The device must register again with this value, to show that it is no recording. */
     public record Challenged(byte[] echo) implements Verdict {}
@@ -54,13 +55,12 @@ public final class Registrar {
             DeviceRegistry registry,
             SignedRegistrations registrations,
             Function<Curve, SigningKey> answeringKey,
-            Policy policy,
-            Clock clock) {
+            Policy policy, Challenges challenges, Clock clock) {
         this.registry = registry;
         this.registrations = registrations;
         this.answeringKey = answeringKey;
         this.policy = policy;
-        this.challenges = new Challenges(clock);
+        this.challenges = challenges;
         this.clock = clock;
     }
 
@@ -88,20 +88,20 @@ public final class Registrar {
         DeviceKey key = registry.find(proven.identity()).map(Device::key).orElse(proven);
         Set<DeviceKey> kitMembers = request.document().kitMembers(key);
         Optional<Identity> kit = kitMembers.isEmpty() ? Optional.empty() : Optional.of(Kit.identityOf(kitMembers));
-        Optional<Device> admitted = registry.admit(key, kit);
+        Optional<Candidate> admitted = registry.admit(key, kit);
         if (admitted.isEmpty()) {
             return registry.turnAway(key, kit, from);
         }
-        Counter last = admitted.get().counter();
+        Counter last = admitted.get().device().counter();
         Optional<SignedRegistration> current = registrations.find(key.identity());
         if (current.isPresent() && request.counter().equals(last)) {
-            return completedFuture(answer(request, key, current.get().handle()));
+            return completedFuture(answer(request, key, current.get().handle(), true));
         }
         if (request.sequence() <= last.sequence()) {
             throw Window.replay(last.sequence());
         }
         String subject = key.identity().toString();
-        if ((policy.challengeAll() || registry.mustProveFreshness(admitted.get()))
+        if ((policy.challengeAll() || registry.mustProveFreshness(admitted.get().device()))
                 && !challenges.isMet(subject, request.echo())) {
             return completedFuture(new Challenged(challenges.issue(subject)));
         }
@@ -109,33 +109,28 @@ public final class Registrar {
     }
 
     private CompletableFuture<Verdict> store(
-            SignedRequest request, Device device, DeviceKey key, Set<DeviceKey> kitMembers) throws Refusal {
+            SignedRequest request, Candidate candidate, DeviceKey key, Set<DeviceKey> kitMembers) throws Refusal {
         Instant now = clock.instant();
         LongFunction<SignedRegistration> withHandle = handle -> new SignedRegistration(
                 handle,
                 key,
-                device.details(),
+                candidate.device().details(),
                 new Lease(request.lifetime(), now.toEpochMilli()),
                 request.parameters(),
                 request.document().links());
         registrations.requireRoom(withHandle.apply(0));
-        return registry.accept(device, key, request.counter(), now, sql -> {
+        return registry.accept(candidate, key, request.counter(), now, sql -> {
                     registry.kits().noteMembers(sql, kitMembers);
-                    return SignedTable.save(sql, key.identity(), withHandle);
+                    return registrations.save(sql, key.identity(), withHandle);
                 })
-                .thenApply(saved -> {
-                    SignedRegistration registration =
-                            saved.orElseGet(() -> withHandle.apply(registrations.storedHandle(key.identity())));
-                    registrations.put(registration, false);
-                    return answer(request, key, registration.handle());
-                });
+                .thenApplyAsync(saved -> { long handle = saved.orElseGet(() -> registrations.storedHandle(key.identity()));
+if (saved.isEmpty()) { registrations.put(withHandle.apply(handle), false); }
+return answer(request, key, handle, saved.isEmpty()); }, registry.workers());
     }
 
-    private Verdict answer(SignedRequest request, DeviceKey key, long handle) {
+    private Verdict answer(SignedRequest request, DeviceKey key, long handle, boolean repeat) {
         String location = Handles.location(handle);
         SigningKey gatewayKey = answeringKey.apply(Curve.named(key.curve()).orElseThrow());
         Binding binding = new Binding(key.identity(), location, request.sequence());
-        return new Registered(
-                location, RegistrationAnswer.seal(gatewayKey, request.isFullySpecified(), binding, clock.instant()));
-    }
+        return new Registered(handle, RegistrationAnswer.seal(gatewayKey, request.isFullySpecified(), binding, clock.instant()), repeat); }
 }

@@ -1,5 +1,8 @@
 package dev.roost.directory.signed;
 
+import dev.roost.store.Sql;
+import java.util.function.LongFunction;
+
 import dev.roost.directory.Directory;
 import dev.roost.directory.Quota;
 import dev.roost.directory.Registration;
@@ -18,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Every device's current registration, also those that lookups leave out. Changes happen in the device's turn. */
+/** Every device's current registration, also those that lookups leave out. They change on the writer's thread. */
 public final class SignedRegistrations {
     private final Map<Identity, SignedRegistration> byIdentity = new ConcurrentHashMap<>();
     private final Map<Long, Identity> byHandle = new ConcurrentHashMap<>();
@@ -36,10 +39,13 @@ public final class SignedRegistrations {
         this.database = database;
         this.directory = directory;
         SignedTable.load(database, registry, (device, registration) -> put(registration, device.revoked()));
-        registry.onDelete(SignedTable::delete);
+        SignedTable.follow(database, registry, (device, registration) -> put(registration, device.revoked())); registry.onDelete(SignedTable::delete);
         registry.afterDelete(this::forget);
         registry.onChange(device -> find(device.identity())
-                .ifPresent(registration -> put(registration.withDetails(device.details()), device.revoked())));
+                .ifPresent(registration -> {
+ // At another gateway, a request for commands may have restarted its lifetime.
+ registration.lease().refresh(Math.max(registration.lease().refreshedAt(), device.acceptedAt()));
+ put(registration.withDetails(device.details()), device.revoked()); }));
     }
 
     public Optional<SignedRegistration> find(Identity identity) {
@@ -60,7 +66,14 @@ public final class SignedRegistrations {
         find(identity).ifPresent(registration -> directory.refresh(registration, at.toEpochMilli()));
     }
 
-    /** For a registration that reached the disk although its commit reported a failure. */
+    /** Stores a registration under the handle that the device has, or under a new one, and returns that. */
+long save(Sql sql, Identity identity, LongFunction<SignedRegistration> withHandle) {
+ SignedRegistration saved = SignedTable.save(sql, identity, withHandle);
+ sql.afterCommit(() -> put(saved, false));
+ return saved.handle();
+}
+
+/** For a registration that reached the disk although its commit reported a failure. */
     long storedHandle(Identity identity) {
         return database.read(sql -> SignedTable.handleOf(sql, identity)).orElseThrow();
     }

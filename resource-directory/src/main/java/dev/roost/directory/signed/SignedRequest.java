@@ -8,16 +8,12 @@ import dev.roost.verifier.DeviceKey;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
-import dev.roost.verifier.internal.Base64Url;
 import dev.roost.verifier.internal.CoseEnvelope;
 import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.Envelope;
 import dev.roost.verifier.internal.JssEnvelope;
 import dev.roost.verifier.internal.PublicPoint;
-import dev.roost.verifier.internal.ReservedNames;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * A signed registration whose form is right, and whose signature is yet to be checked.
@@ -33,8 +29,6 @@ record SignedRequest(
         long lifetime,
         List<Attribute> parameters,
         byte[] echo) {
-    private static final String ECHO = "roost-echo";
-    private static final Set<String> FORBIDDEN = Set.of("name", "location", "pk", "kit");
 
     static SignedRequest parse(String target, List<String> options, byte[] message, int contentFormat) throws Refusal {
         Envelope envelope = Envelope.parse(message, contentFormat);
@@ -44,36 +38,15 @@ record SignedRequest(
         RegistrationQuery query = RegistrationQuery.parse(options);
         DeviceLinks document = DeviceLinks.parse(envelope.payload());
         Identity identity = PublicPoint.decode(document.coseKey()).identity(document.other());
-        if (query.endpoint().filter(name -> !name.equals(identity.toString())).isPresent()) {
-            throw new Refusal(Reason.MALFORMED, "ep must be left out, or be the identity, " + identity);
-        }
-        if (query.base().isPresent()) {
-            throw new Refusal(Reason.MALFORMED, "a device cannot put base in the query");
-        }
-
-        List<Attribute> parameters = new ArrayList<>();
-        query.sector().ifPresent(sector -> parameters.add(new Attribute("d", sector)));
-        byte[] echo = {};
-        for (Attribute extra : query.extras()) {
-            if (extra.is(ECHO)) {
-                echo = Base64Url.decode(extra.text(), ECHO);
-            } else if (ReservedNames.contains(extra.name())) {
-                throw ReservedNames.refusal(extra.name());
-            } else if (FORBIDDEN.contains(extra.key())) {
-                throw new Refusal(Reason.MALFORMED, "a device cannot put " + extra.key() + " in the query");
-            } else {
-                parameters.add(extra);
-            }
-        }
-        return new SignedRequest(
+        DeviceQuery own = DeviceQuery.of(query, identity);
+return new SignedRequest(
                 identity,
                 target,
                 envelope,
                 envelope.number().whole(),
                 document,
                 query.lifetime().orElse(RegistrationQuery.DEFAULT_LIFETIME),
-                List.copyOf(parameters),
-                echo);
+                own.parameters(), own.echo());
     }
 
     /** Checks the key, the algorithm and the signature. Returns the key, which its holder has then proven. */

@@ -1,5 +1,7 @@
 package dev.roost.directory.sql;
 
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
@@ -26,31 +28,29 @@ import java.util.function.LongFunction;
 public final class SignedTable {
     private static final int MODELS = 1000;
 
-    private SignedTable() {}
+    private static final String CHANGED = "registration"; private static final String SELECT = "SELECT identity, handle, lifetime, parameters, links FROM registrations";
 
-    public static void load(
-            Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
-        // Most devices have the same texts, which then need reading only once.
-        LoadingCache<String, List<Link>> parsed =
-                CacheBuilder.newBuilder().maximumSize(MODELS).build(CacheLoader.from(StoredLinks::read));
-        database.forEach(
-                "SELECT identity, handle, lifetime, parameters, links FROM registrations ORDER BY handle", row -> {
-                    Identity identity = Identity.fromBytes(row.bytes());
-                    Device device = registry.find(identity)
-                            .filter(found -> found.key() != null)
-                            .orElseThrow(() ->
-                                    new StoreException("the database has a registration but no key for " + identity));
-                    visitor.accept(
-                            device,
-                            new SignedRegistration(
-                                    row.number(),
-                                    requireNonNull(device.key()),
-                                    device.details(),
-                                    new Lease(row.number(), device.acceptedAt()),
-                                    parsed.getUnchecked(row.text()).get(0).attributes(),
-                                    parsed.getUnchecked(row.text())));
-                });
-    }
+private SignedTable() {}
+
+    public static void load(Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+ database.forEach(SELECT + " ORDER BY handle", reader(registry, visitor));
+}
+
+/** Hears of what devices have registered at other gateways. */
+public static void follow(Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+ database.follow(CHANGED, (sql, identities) -> sql.forEachAmong(SELECT + " WHERE identity = ANY (?)", identities, reader(registry, visitor)));
+}
+
+private static Consumer<Row> reader(DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+ // Most devices have the same texts, which then need reading only once.
+ LoadingCache<String, List<Link>> parsed = CacheBuilder.newBuilder().maximumSize(MODELS).build(CacheLoader.from(StoredLinks::read));
+ return row -> {
+  Identity identity = Identity.fromBytes(row.bytes());
+  Device device = registry.find(identity).filter(found -> found.key() != null).orElseThrow(() -> new StoreException("the database has a registration but no key for " + identity));
+  visitor.accept(device, new SignedRegistration(row.number(), requireNonNull(device.key()), device.details(), new Lease(row.number(), device.acceptedAt()),
+    parsed.getUnchecked(row.text()).get(0).attributes(), parsed.getUnchecked(row.text())));
+ };
+}
 
     public static Optional<Long> handleOf(Sql sql, Identity identity) {
         return sql.find(
@@ -75,6 +75,6 @@ public final class SignedTable {
                 registration.lease().seconds(),
                 StoredLinks.writeParameters(registration.parameters()),
                 LinkWriter.write(registration.links()));
-        return registration;
+        sql.changed(CHANGED, identity.toBytes()); return registration;
     }
 }

@@ -1,5 +1,7 @@
 package dev.roost.directory.plain;
 
+import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.roost.directory.Directory;
@@ -16,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BaseTest {
-    private static final Sender SENDER = new Sender("coap://192.0.2.1", "eth0");
+    private static final Sender SENDER = new Sender("coap://192.0.2.1", "eth0", Optional.empty());
 
     @ParameterizedTest
     @CsvSource({
@@ -55,7 +57,7 @@ class BaseTest {
                 Base.of(uri, Base.Kind.GIVEN, SENDER),
                 new Lease(60, 0),
                 List.of(),
-                List.of(new Link("/t", List.of()))));
+                List.of(new Link("/t", List.of())), Optional.empty()));
         for (Lookup.Kind kind : Lookup.Kind.values()) {
             LinkQuery all = LinkQuery.parse(List.of());
             assertThat(directory

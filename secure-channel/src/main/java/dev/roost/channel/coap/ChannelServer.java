@@ -1,5 +1,9 @@
 package dev.roost.channel.coap;
 
+import java.net.InetSocketAddress;
+import dev.roost.verifier.DeviceKey;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.channel.ChannelFailure;
@@ -13,7 +17,6 @@ import dev.roost.channel.oscore.ContextKeys;
 import dev.roost.channel.oscore.Contexts;
 import dev.roost.channel.oscore.OscoreOption;
 import dev.roost.channel.oscore.ServerContext;
-import dev.roost.verifier.Identity;
 import java.net.InetAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -31,10 +34,15 @@ public final class ChannelServer {
     private final Responder responder;
     private final Contexts contexts;
     private final OscoreServer oscore;
-    private final Executor workers;
+    private final Executor workers; private final Admission admission;
+
+/** Has the last word on a key that a handshake has proven. */
+public interface Admission {
+ /** Fails with a refusal unless the peer is admitted. */
+ CompletableFuture<?> enter(DeviceKey proven, InetSocketAddress from); }
 
     /** The workers do the handshakes' arithmetic. Their queue must have a bound; what they reject gets 5.03. */
-    public ChannelServer(Responder responder, Contexts contexts, OptionRegistry innerOptions, Executor workers) {
+    public ChannelServer(Responder responder, Contexts contexts, Admission admission, OptionRegistry innerOptions, Executor workers) { this.admission = admission;
         this.responder = responder;
         this.contexts = contexts;
         this.workers = workers;
@@ -42,12 +50,12 @@ public final class ChannelServer {
     }
 
     /** Takes the payload of a POST to /.well-known/edhoc. Message_4 is sent once the context is on disk. */
-    public CompletableFuture<Outcome> handshake(byte[] payload, InetAddress source) {
+    public CompletableFuture<Outcome> handshake(byte[] payload, InetSocketAddress from) { InetAddress source = from.getAddress();
         return onWorker(() -> {
                     Framing.Posted posted = Framing.parse(payload);
                     if (posted instanceof Framing.Next next) {
                         Session session = responder.finish(next.responderId(), next.message(), source);
-                        return establish(session).thenApply(context -> session.message4());
+                        return establish(session, from).thenApply(context -> session.message4());
                     }
                     return completedFuture(
                             responder.begin(((Framing.First) posted).message1(), source, contexts::isLive));
@@ -99,17 +107,16 @@ public final class ChannelServer {
                                     new ChannelFailure(Fault.UNKNOWN_HANDSHAKE, "no handshake waits under this C_R"))
                             : outcome);
         }
-        InetAddress source = outer.getSourceContext().getPeerAddress().getAddress();
-        return onWorker(() -> establish(responder.finish(id, combined.message3(), source)))
+        InetSocketAddress from = outer.getSourceContext().getPeerAddress();
+        return onWorker(() -> establish(responder.finish(id, combined.message3(), from.getAddress()), from))
                 .thenCompose(context -> oscore.open(outer, sealed))
                 .exceptionally(thrown -> refuseCombined(Errors.of(thrown)));
     }
 
-    private CompletableFuture<ServerContext> establish(Session session) throws ChannelFailure {
-        Identity peer = session.peer()
-                .identity()
+    private CompletableFuture<ServerContext> establish(Session session, InetSocketAddress from) throws ChannelFailure {
+        DeviceKey peer = session.peer().deviceKey()
                 .orElseThrow(() -> new ChannelFailure(Fault.NOT_ADMITTED, "an X25519 key has no identity"));
-        return contexts.establish(peer, session.oscore());
+        return admission.enter(peer, from).thenComposeAsync(admitted -> contexts.establish(peer.identity(), session.oscore()), workers);
     }
 
     private static Outcome refuseCombined(ChannelFailure failure) {

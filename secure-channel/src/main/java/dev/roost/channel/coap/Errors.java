@@ -1,5 +1,8 @@
 package dev.roost.channel.coap;
 
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.Reason;
+
 import dev.roost.channel.ChannelFailure;
 import dev.roost.channel.Fault;
 import java.util.concurrent.CompletionException;
@@ -38,12 +41,21 @@ public final class Errors {
     static ChannelFailure of(Throwable thrown) {
         Throwable cause =
                 thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-        return cause instanceof ChannelFailure failure
+        if (cause instanceof Refusal refusal && refusal.reason() != Reason.OVERLOADED) { return new ChannelFailure(Fault.NOT_ADMITTED, refusal.getMessage(), refusal); } return cause instanceof ChannelFailure failure
                 ? failure
                 : new ChannelFailure(Fault.OVERLOADED, "the gateway cannot do this now", cause);
     }
 
-    private static Response text(ResponseCode code, String text, int maxAge) {
+    /** The failure as the refusal log and the metrics know it. */
+static Refusal asRefusal(ChannelFailure failure) {
+ if (failure.getCause() instanceof Refusal refusal) { return refusal; }
+ Reason reason = switch (failure.fault()) {
+  case MALFORMED -> Reason.MALFORMED; case TOO_LARGE -> Reason.TOO_LARGE; case NOT_ADMITTED -> Reason.REVOKED; case UNKNOWN_CONTEXT -> Reason.UNKNOWN_CONTEXT;
+  case BAD_TAG -> Reason.BAD_TAG; case REPLAY -> Reason.REPLAY; case CHALLENGE -> Reason.CHALLENGE; case OVERLOADED -> Reason.OVERLOADED; default -> Reason.HANDSHAKE_FAILED; };
+ return new Refusal(reason, failure.getMessage());
+}
+
+private static Response text(ResponseCode code, String text, int maxAge) {
         Response response = new Response(code);
         response.setPayload(text).getOptions().setMaxAge(maxAge);
         return response;

@@ -22,7 +22,7 @@ public interface ContextStore {
 
     /**
      * Adds a row at epoch 0 with the numbers below {@code count} reserved, and fails if its Recipient ID is taken. It
-     * bounds the rows, of each peer and in all, by deleting the oldest.
+     * bounds each peer's rows by deleting the oldest.
      *
      * @return the Recipient IDs of the rows that it deleted
      */
@@ -40,9 +40,8 @@ public interface ContextStore {
     CompletableFuture<Void> remove(Identity peer);
 
     /**
-     * Whether another gateway may take a context while this one runs. Until it hears of that, the former owner would
-     * accept a copy of a request that the new one has answered. So no response then takes its request's nonce, and
-     * whatever a request changes must be stored on the condition that {@link ServerContext#epoch} is still the row's.
+     * Whether another gateway may take a context while this one runs. No response then takes its request's
+     * nonce, and the gateway must learn which contexts it has lost before it opens a request.
      */
     boolean isShared();
 }

@@ -1,5 +1,7 @@
 package dev.roost.channel.coap;
 
+import java.net.InetSocketAddress;
+
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -54,7 +56,7 @@ final class Rig {
                 store, Sealer.derivedFrom(new byte[1]), peer -> !revoked.contains(peer), capacity, Runnable::run);
         server = new ChannelServer(
                 new Responder(List.of(Party.of(key)), Samples.knowing(), 100, Clock.systemUTC()),
-                contexts,
+                contexts, (key, from) -> completedFuture(true),
                 StandardOptionRegistry.STANDARD_OPTIONS,
                 Runnable::run);
     }
@@ -73,7 +75,7 @@ final class Rig {
         Request request = wire(sent);
         return (ChannelServer.isProtected(request)
                         ? server.open(request)
-                        : server.handshake(request.getPayload(), Samples.HERE))
+                        : server.handshake(request.getPayload(), new InetSocketAddress(Samples.HERE, 1)))
                 .join();
     }
 

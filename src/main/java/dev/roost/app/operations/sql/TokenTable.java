@@ -1,5 +1,8 @@
 package dev.roost.app.operations.sql;
 
+import dev.roost.store.Database;
+import java.util.function.Consumer;
+
 import com.google.common.hash.HashCode;
 import dev.roost.app.operations.Role;
 import dev.roost.app.operations.Token;
@@ -9,7 +12,12 @@ import java.util.List;
 
 /** The table of named tokens. */
 public final class TokenTable {
-    private TokenTable() {}
+    private static final String CHANGED = "tokens";
+
+private TokenTable() {}
+
+/** Gets all tokens whenever another gateway has changed one. */
+public static void follow(Database database, Consumer<List<Token>> visitor) { database.follow(CHANGED, (sql, subjects) -> visitor.accept(all(sql))); }
 
     public static List<Token> all(Sql sql) {
         return sql.list(
@@ -21,7 +29,7 @@ public final class TokenTable {
                         Instant.ofEpochMilli(row.number())));
     }
 
-    public static int add(Sql sql, Token token) {
+    public static int add(Sql sql, Token token) { sql.changed(CHANGED, token.hash().asBytes());
         return sql.update(
                 "INSERT INTO tokens (name, role, hash, created_at) VALUES (?, ?, ?, ?)",
                 token.name(),
@@ -30,7 +38,7 @@ public final class TokenTable {
                 token.createdAt().toEpochMilli());
     }
 
-    public static int remove(Sql sql, Token token) {
+    public static int remove(Sql sql, Token token) { sql.changed(CHANGED, token.hash().asBytes());
         return sql.update("DELETE FROM tokens WHERE name = ?", token.name());
     }
 }

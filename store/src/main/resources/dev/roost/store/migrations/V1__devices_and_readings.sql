@@ -7,7 +7,8 @@ CREATE TABLE devices (
     location   TEXT,
     -- Both are null until the device has registered.
     public_key ${bytes},
-    other      ${bytes}
+    other      ${bytes},
+    signatures_required BOOLEAN NOT NULL DEFAULT FALSE
 ) ${clustered};
 
 -- A key belongs to the first identity that used it.
@@ -57,6 +58,8 @@ CREATE TABLE readings (
     previous       BIGINT NOT NULL,
     marked         BOOLEAN NOT NULL,
     identity       ${bytes} NOT NULL,
+    -- 0 for a signature, 1 for DTLS, 2 for OSCORE. Without a signature, the number is 0 and the envelope is bare SenML.
+    protection     SMALLINT NOT NULL,
     sequence       BIGINT NOT NULL,
     fingerprint    ${bytes} NOT NULL,
     path           TEXT NOT NULL,
@@ -65,7 +68,8 @@ CREATE TABLE readings (
     envelope       ${bytes} NOT NULL,
     ${readingKeys}
 );
-CREATE UNIQUE INDEX readings_by_mark ON readings (identity, sequence) WHERE marked;
+CREATE UNIQUE INDEX readings_by_mark ON readings (identity, id) WHERE marked;
+${sharedOnly} CREATE UNIQUE INDEX readings_by_number ON readings (identity, sequence) WHERE sequence > 0;
 
 CREATE TABLE latest_readings (
     identity ${bytes} NOT NULL,

@@ -14,6 +14,8 @@ CREATE TABLE plain_registrations (
     refreshed_at  BIGINT NOT NULL,
     parameters    TEXT NOT NULL,
     links         TEXT NOT NULL,
+    -- The peer of the channel over which it was made, if any.
+    owner         ${bytes},
     UNIQUE (endpoint, sector)
 );
 
@@ -24,5 +26,8 @@ CREATE TABLE plain_topics (
     id          BIGINT NOT NULL PRIMARY KEY,
     properties  ${bytes} NOT NULL,
     data_format INTEGER,
-    data        ${bytes}
+    data        ${bytes},
+    -- How often it has been published to.
+    version     BIGINT NOT NULL,
+    owner       ${bytes}
 );

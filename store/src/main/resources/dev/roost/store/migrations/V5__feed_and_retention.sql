@@ -19,8 +19,8 @@ CREATE TABLE arrival_marks (
 );
 CREATE INDEX arrival_marks_by_time ON arrival_marks (running_time);
 
--- A deleted device's readings up to this number are hidden, until they have been removed batch by batch.
+-- A deleted device's readings up to this position are hidden, until they have been removed batch by batch.
 CREATE TABLE deleted_histories (
     identity      ${bytes} NOT NULL PRIMARY KEY,
-    last_sequence BIGINT NOT NULL
+    last_position BIGINT NOT NULL
 ) ${clustered};

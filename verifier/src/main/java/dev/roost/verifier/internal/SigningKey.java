@@ -1,5 +1,9 @@
 package dev.roost.verifier.internal;
 
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import dev.roost.verifier.Identity;
 import java.math.BigInteger;
 import java.security.SecureRandom;
@@ -18,12 +22,12 @@ import org.bouncycastle.util.BigIntegers;
 public final class SigningKey {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final byte[] secret;
+    private final byte @Nullable [] secret; private final UnaryOperator<byte[]> signer;
     private final PublicPoint publicPoint;
 
     /** The secret is the Ed25519 seed, or the big-endian ECDSA scalar. */
     public SigningKey(Curve curve, byte[] secret) {
-        this.secret = secret.clone();
+        byte[] copy = secret.clone(); this.secret = copy; signer = message -> sign(copy, message);
         if (curve == Curve.ED25519) {
             publicPoint = new PublicPoint(
                     curve,
@@ -38,7 +42,10 @@ public final class SigningKey {
         }
     }
 
-    public static SigningKey generate(Curve curve) {
+    /** A key whose private half is elsewhere, as in a token, which also decides whether ECDSA is deterministic. */
+public SigningKey(PublicPoint publicPoint, UnaryOperator<byte[]> signer) { secret = null; this.publicPoint = publicPoint; this.signer = signer; }
+
+public static SigningKey generate(Curve curve) {
         if (curve == Curve.ED25519) {
             return new SigningKey(curve, new Ed25519PrivateKeyParameters(RANDOM).getEncoded());
         }
@@ -61,10 +68,12 @@ public final class SigningKey {
     }
 
     public byte[] secret() {
-        return secret.clone();
+        return requireNonNull(secret, "this key cannot be read").clone();
     }
 
-    public byte[] sign(byte[] message) {
+    public byte[] sign(byte[] message) { return signer.apply(message); }
+
+private byte[] sign(byte[] secret, byte[] message) {
         Curve curve = curve();
         if (curve == Curve.ED25519) {
             byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];

@@ -1,5 +1,7 @@
 package dev.roost.broker.command.coap;
 
+import java.util.Optional;
+
 import dev.roost.broker.Ingest;
 import dev.roost.broker.command.Courier;
 import dev.roost.coap.Answer;
@@ -55,7 +57,7 @@ public final class AskResource implements Resource {
             call.respond(Answer.onlyMethods("POST"));
             return;
         }
-        Ingest.Incoming message = new Ingest.Incoming(call.payload(), call.contentFormat());
+        Ingest.Incoming message = new Ingest.Incoming(call.payload(), call.contentFormat(), Optional.empty());
         if (!call.query().isEmpty()) {
             throw message.orWorse(new Refusal(Reason.MALFORMED, "a request for commands has no query"));
         }
@@ -66,7 +68,7 @@ public final class AskResource implements Resource {
                 .orElseThrow(() -> message.orWorse(
                         new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle or lower-case identity")));
         call.inNameOf(device);
-        call.respondWhen(courier.ask(device, message)
+        call.respondWhen(courier.ask(device, message, call::markAsRepeat)
                 .thenApply(command -> command.map(
                                 signed -> Answer.of(ResponseCode.CHANGED, ContentFormat.COSE_SIGN1, signed))
                         .orElse(NOTHING_WAITS)));

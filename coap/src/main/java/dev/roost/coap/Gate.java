@@ -1,0 +1,11 @@
+package dev.roost.coap;
+
+import java.util.Optional;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.Identity;
+
+/** Says who is served. It is asked on the thread that receives, and must be quick. */
+public interface Gate {
+    /** The peer is empty outside a channel. */
+    void check(Optional<Identity> peer, boolean readsData) throws Refusal;
+}

@@ -1,0 +1,21 @@
+package dev.roost.store;
+
+import java.sql.Statement;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Prepares connections that are held for long. */
+final class Connections {
+    private Connections() {}
+
+    /** Runs the statements, or closes the connection. */
+    static Connection setUp(Connection connection, String... settings) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String setting : settings) { statement.execute(setting); }
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
+}
