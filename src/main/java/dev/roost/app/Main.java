@@ -1,7 +1,5 @@
 package dev.roost.app;
 
-import dev.roost.app.operations.MigrateCommand;
-
 import dev.roost.app.cli.Commands;
 import dev.roost.app.command.CommandCommand;
 import dev.roost.app.demo.DemoCommand;
@@ -10,6 +8,7 @@ import dev.roost.app.device.KitCommand;
 import dev.roost.app.history.HistoryCommand;
 import dev.roost.app.operations.BackupCommand;
 import dev.roost.app.operations.LogCommand;
+import dev.roost.app.operations.MigrateCommand;
 import dev.roost.app.operations.RestoreCommand;
 import dev.roost.app.operations.TokenCommand;
 import dev.roost.app.sensor.SensorCommand;
@@ -43,7 +42,8 @@ import picocli.CommandLine.ScopeType;
             TokenCommand.class,
             LogCommand.class,
             BackupCommand.class,
-            RestoreCommand.class, MigrateCommand.class
+            RestoreCommand.class,
+            MigrateCommand.class
         })
 public final class Main {
     private Main() {}

@@ -40,7 +40,15 @@ final class Seeding {
     private static void register(Sql sql, Sensors.Sensor sensor, List<Link> links, long now) {
         DeviceKey key = DeviceKey.restore(sensor.point().encode(), new byte[0]);
         Device device = new Device(
-                key.identity(), Device.Revocation.NONE, Details.NONE, key, null, 0, Counter.of(1, new byte[16]), now, false);
+                key.identity(),
+                Device.Revocation.NONE,
+                Details.NONE,
+                key,
+                null,
+                0,
+                Counter.of(1, new byte[16]),
+                now,
+                false);
         DeviceTables.claimKey(sql, key);
         DeviceTables.save(sql, List.of(device));
         DeviceTables.advance(sql, device);

@@ -1,18 +1,18 @@
 package dev.roost.broker;
 
+import dev.roost.registry.Device;
+import dev.roost.registry.Rights;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Channel;
 import dev.roost.verifier.internal.ContentFormat;
-import dev.roost.registry.Rights;
-import java.util.Optional;
-import java.time.Duration;
-import dev.roost.registry.Device;
-import dev.roost.verifier.Refusal;
-import java.time.Clock;
-import java.time.Instant;
-import java.util.List;
 import dev.roost.verifier.internal.ResolvedRecord;
 import dev.roost.verifier.internal.Senml;
-import dev.roost.verifier.Reason;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /** Judges SenML that a device sends with no signature, inside its own authenticated channel. */
 public record BareReadings(Rights rights, Optional<Duration> maxAge, Clock clock) {
@@ -23,7 +23,10 @@ public record BareReadings(Rights rights, Optional<Duration> maxAge, Clock clock
         }
         Instant now = Instant.ofEpochMilli(clock.millis());
         List<ResolvedRecord> records = Senml.resolve(message.bytes(), path, now);
-        if (maxAge.isPresent()) { Senml.requireFresh(records, maxAge.get(), now); }
-        return new StoredReading(0, device.identity(), path, channel.protection(), 0, now, message.contentFormat(), message.bytes());
+        if (maxAge.isPresent()) {
+            Senml.requireFresh(records, maxAge.get(), now);
+        }
+        return new StoredReading(
+                0, device.identity(), path, channel.protection(), 0, now, message.contentFormat(), message.bytes());
     }
 }

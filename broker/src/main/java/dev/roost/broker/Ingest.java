@@ -1,9 +1,5 @@
 package dev.roost.broker;
 
-import dev.roost.verifier.internal.Channel;
-import dev.roost.registry.Outdated;
-import dev.roost.verifier.internal.EnvelopeFormats;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.broker.log.ReadingLog;
@@ -11,6 +7,7 @@ import dev.roost.directory.signed.SignedRegistration;
 import dev.roost.directory.signed.SignedRegistrations;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.Outdated;
 import dev.roost.store.Timing;
 import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
@@ -20,7 +17,9 @@ import dev.roost.verifier.Refusal;
 import dev.roost.verifier.Topic;
 import dev.roost.verifier.VerifiedReading;
 import dev.roost.verifier.Verifier;
+import dev.roost.verifier.internal.Channel;
 import dev.roost.verifier.internal.Envelope;
+import dev.roost.verifier.internal.EnvelopeFormats;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -33,7 +32,8 @@ public final class Ingest {
     private final DeviceRegistry registry;
     private final SignedRegistrations registrations;
     private final ReadingLog log;
-    private final Verifier verifier; private final BareReadings bare;
+    private final Verifier verifier;
+    private final BareReadings bare;
     private final Timing verifying = new Timing();
     private final LongAdder stored = new LongAdder();
 
@@ -46,12 +46,17 @@ public final class Ingest {
 
     /** A reading as it came. */
     public record Incoming(byte[] bytes, int contentFormat, Optional<Channel> channel) {
-/** Whether only its channel vouches for it. */
-public boolean isBare() { return channel.isPresent() && EnvelopeFormats.isBare(bytes, contentFormat); }
+        /** Whether only its channel vouches for it. */
+        public boolean isBare() {
+            return channel.isPresent() && EnvelopeFormats.isBare(bytes, contentFormat);
+        }
 
         /** Size, format and form are judged before anything else, so a fault in them outranks this refusal. */
         public Refusal orWorse(Refusal refusal) {
-            try { if (!isBare()) { Envelope.parse(bytes, contentFormat); }
+            try {
+                if (!isBare()) {
+                    Envelope.parse(bytes, contentFormat);
+                }
                 return refusal;
             } catch (Refusal worse) {
                 return worse;
@@ -59,7 +64,13 @@ public boolean isBare() { return channel.isPresent() && EnvelopeFormats.isBare(b
         }
     }
 
-    public Ingest(DeviceRegistry registry, SignedRegistrations registrations, ReadingLog log, Verifier verifier, BareReadings bare) { this.bare = bare;
+    public Ingest(
+            DeviceRegistry registry,
+            SignedRegistrations registrations,
+            ReadingLog log,
+            Verifier verifier,
+            BareReadings bare) {
+        this.bare = bare;
         this.registry = registry;
         this.registrations = registrations;
         this.log = log;
@@ -113,12 +124,16 @@ public boolean isBare() { return channel.isPresent() && EnvelopeFormats.isBare(b
                 path = pathIn.apply(registration)
                         .orElseThrow(
                                 () -> new Refusal(Reason.UNKNOWN_TOPIC, "the device has not registered this topic"));
-                if (!message.isBare()) { registry.requireInStep(device); }
+                if (!message.isBare()) {
+                    registry.requireInStep(device);
+                }
             } catch (Refusal refusal) {
                 throw message.orWorse(refusal);
             }
-            if (message.isBare()) { return store(bare.judge(device, path, message.channel().orElseThrow(), message), Counter.START); }
-Topic topic = Topic.of(registration.key(), path);
+            if (message.isBare()) {
+                return store(bare.judge(device, path, message.channel().orElseThrow(), message), Counter.START);
+            }
+            Topic topic = Topic.of(registration.key(), path);
             long started = System.nanoTime();
             Outcome outcome = verifier.verify(
                     registration.links().size() == 1 ? topic.asOnlyTopic() : topic,
@@ -131,20 +146,30 @@ Topic topic = Topic.of(registration.key(), path);
     }
 
     /** Only the verifier can make the argument, so nothing unchecked can be stored or announced as signed. */
-private CompletableFuture<Result> store(VerifiedReading verified) {
- Topic topic = verified.topic();
- return store(StoredReading.signed(topic.key().identity(), topic.path(), verified.sequence(), verified.receivedAt(), verified.contentFormat(), verified.envelope()), verified.counter());
-}
+    private CompletableFuture<Result> store(VerifiedReading verified) {
+        Topic topic = verified.topic();
+        return store(
+                StoredReading.signed(
+                        topic.key().identity(),
+                        topic.path(),
+                        verified.sequence(),
+                        verified.receivedAt(),
+                        verified.contentFormat(),
+                        verified.envelope()),
+                verified.counter());
+    }
 
-private CompletableFuture<Result> store(StoredReading reading, Counter counter) {
- return Outdated.ifEmpty(log.append(new ReadingLog.Entry(reading, counter)).thenApply(appended -> {
-  if (appended == ReadingLog.Appended.BEHIND) { return Optional.empty(); }
-  stored.increment();
-  return Optional.of(appended == ReadingLog.Appended.FIRST_OF_TOPIC ? Result.FIRST_OF_TOPIC : Result.STORED);
- }));
-}
-
-    
+    private CompletableFuture<Result> store(StoredReading reading, Counter counter) {
+        return Outdated.ifEmpty(log.append(new ReadingLog.Entry(reading, counter))
+                .thenApply(appended -> {
+                    if (appended == ReadingLog.Appended.BEHIND) {
+                        return Optional.empty();
+                    }
+                    stored.increment();
+                    return Optional.of(
+                            appended == ReadingLog.Appended.FIRST_OF_TOPIC ? Result.FIRST_OF_TOPIC : Result.STORED);
+                }));
+    }
 
     private static Refusal notRegistered() {
         return new Refusal(Reason.UNKNOWN_TOPIC, "no device with this identity has registered");

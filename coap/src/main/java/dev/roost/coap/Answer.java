@@ -65,8 +65,14 @@ public record Answer(ResponseCode code, int contentFormat, byte[] payload, List<
     private static ResponseCode codeFor(Reason reason) {
         return switch (reason) {
             case MALFORMED, UNSUPPORTED_ALGORITHM, BAD_PAYLOAD, HANDSHAKE_FAILED, BAD_TAG -> ResponseCode.BAD_REQUEST;
-            case SIGNATURE_REQUIRED, BAD_SIGNATURE, REPLAY, STALE, CHALLENGE, OUT_OF_WINDOW, CHANNEL_REQUIRED, UNKNOWN_CONTEXT ->
-                ResponseCode.UNAUTHORIZED;
+            case SIGNATURE_REQUIRED,
+                    BAD_SIGNATURE,
+                    REPLAY,
+                    STALE,
+                    CHALLENGE,
+                    OUT_OF_WINDOW,
+                    CHANNEL_REQUIRED,
+                    UNKNOWN_CONTEXT -> ResponseCode.UNAUTHORIZED;
             case NOT_AUTHORIZED, REVOKED -> ResponseCode.FORBIDDEN;
             case UNKNOWN_TOPIC -> ResponseCode.NOT_FOUND;
             case TOO_LARGE -> ResponseCode.REQUEST_ENTITY_TOO_LARGE;

@@ -83,9 +83,9 @@ final class BoundedDeduplicator implements Deduplicator {
     @Override
     public void setExecutor(ScheduledExecutorService executor) {}
 
-/** For a request that has changed nothing, so that junk cannot push out what matters. */
-void forget(Exchange exchange) {
-    Request request = exchange.getRequest();
-    exchanges.remove(new KeyMID(request.getMID(), request.getSourceContext().getPeerAddress()), exchange);
-}
+    /** For a request that has changed nothing, so that junk cannot push out what matters. */
+    void forget(Exchange exchange) {
+        Request request = exchange.getRequest();
+        exchanges.remove(new KeyMID(request.getMID(), request.getSourceContext().getPeerAddress()), exchange);
+    }
 }

@@ -1,16 +1,13 @@
 package dev.roost.coap;
 
-import dev.roost.verifier.internal.Channel;
-import java.util.function.UnaryOperator;
-import org.eclipse.californium.core.coap.CoAP;
-import dev.roost.verifier.internal.Protection;
-import org.eclipse.californium.core.observe.ObserveRelation;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
+import dev.roost.verifier.internal.Channel;
 import dev.roost.verifier.internal.ContentFormat;
+import dev.roost.verifier.internal.Protection;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +16,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.eclipse.californium.core.coap.BlockOption;
+import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.Option;
 import org.eclipse.californium.core.coap.OptionNumberRegistry;
@@ -27,6 +26,7 @@ import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Response;
 import org.eclipse.californium.core.coap.option.StandardOptionRegistry;
 import org.eclipse.californium.core.network.Exchange;
+import org.eclipse.californium.core.observe.ObserveRelation;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,14 +40,26 @@ public final class Call {
     private final Request request;
     private final Resource resource;
     private final Site site;
-    private final Optional<Channel> channel; private final Optional<UnaryOperator<Response>> tunnel; private byte[] payload; private volatile boolean repeat;
+    private final Optional<Channel> channel;
+    private final Optional<UnaryOperator<Response>> tunnel;
+    private byte[] payload;
+    private volatile boolean repeat;
     private @Nullable Identity claimed;
     private Triage.@Nullable Ticket ticket;
 
-    Call(Dispatcher dispatcher, Exchange exchange, Request request, Resource resource, Site site, Optional<Channel> channel, Optional<UnaryOperator<Response>> tunnel) {
+    Call(
+            Dispatcher dispatcher,
+            Exchange exchange,
+            Request request,
+            Resource resource,
+            Site site,
+            Optional<Channel> channel,
+            Optional<UnaryOperator<Response>> tunnel) {
         this.dispatcher = dispatcher;
         this.exchange = exchange;
-        this.request = request; this.channel = channel; this.tunnel = tunnel;
+        this.request = request;
+        this.channel = channel;
+        this.tunnel = tunnel;
         this.resource = resource;
         this.site = site;
         this.payload = request.getPayload();
@@ -103,16 +115,22 @@ public final class Call {
     }
 
     /** The sender's address as the start of a URI, in the scheme that it used. */
-public String peerOrigin() {
- boolean secure = channel.filter(used -> used.protection() == Protection.DTLS).isPresent();
- return Site.originOf(secure ? CoAP.COAP_SECURE_URI_SCHEME : CoAP.COAP_URI_SCHEME, peer()); }
+    public String peerOrigin() {
+        boolean secure =
+                channel.filter(used -> used.protection() == Protection.DTLS).isPresent();
+        return Site.originOf(secure ? CoAP.COAP_SECURE_URI_SCHEME : CoAP.COAP_URI_SCHEME, peer());
+    }
 
-public Optional<Channel> channel() { return channel; }
+    public Optional<Channel> channel() {
+        return channel;
+    }
 
-/** Who is at the other end of the channel, if the request came over one. */
-public Optional<Identity> peerIdentity() { return channel.map(Channel::peer); }
+    /** Who is at the other end of the channel, if the request came over one. */
+    public Optional<Identity> peerIdentity() {
+        return channel.map(Channel::peer);
+    }
 
-/** Where the request reached the gateway. */
+    /** Where the request reached the gateway. */
     public Site site() {
         return site;
     }
@@ -147,9 +165,11 @@ public Optional<Identity> peerIdentity() { return channel.map(Channel::peer); }
     }
 
     /** Says that the message was accepted before. Anyone can send a copy, so it earns its sender no trust. */
-public void markAsRepeat() { repeat = true; }
+    public void markAsRepeat() {
+        repeat = true;
+    }
 
-/** Reports a refusal, and returns the answer to send for it. */
+    /** Reports a refusal, and returns the answer to send for it. */
     public Answer refusing(Refusal refusal) {
         dispatcher.refusals().refused(peerIdentity().orElse(claimed), peer(), refusal);
         return Answer.refusing(refusal, bodyLimit());
@@ -203,7 +223,11 @@ public void markAsRepeat() { repeat = true; }
     }
 
     /** Sends a GET back to where this request came from, after acknowledging it. */
-    public CompletableFuture<Answer> fetchFromPeer(String path, int accept, int limit) { if (isTunnelled()) { return failedFuture(new Refusal(Reason.MALFORMED, "the gateway sends no requests over OSCORE; POST the links to /rd")); }
+    public CompletableFuture<Answer> fetchFromPeer(String path, int accept, int limit) {
+        if (isTunnelled()) {
+            return failedFuture(
+                    new Refusal(Reason.MALFORMED, "the gateway sends no requests over OSCORE; POST the links to /rd"));
+        }
         exchange.sendAccept();
         return new PeerFetch(exchange.getEndpoint(), request.getSourceContext(), path, accept, limit).start();
     }
@@ -267,15 +291,15 @@ public void markAsRepeat() { repeat = true; }
     }
 
     void transmit(Response response) {
- Response outer = tunnel.map(protect -> protect.apply(response)).orElse(response);
- ObserveRelation relation = exchange.getRelation();
- if (relation != null && isTunnelled() && !outer.isNotification()) {
-   // Outside, even an error is a 2.04, which Californium would turn into a notification.
-   relation.onSend(outer);
- }
- outer.setDestinationContext(request.getSourceContext());
- exchange.getEndpoint().sendResponse(exchange, outer);
-}
+        Response outer = tunnel.map(protect -> protect.apply(response)).orElse(response);
+        ObserveRelation relation = exchange.getRelation();
+        if (relation != null && isTunnelled() && !outer.isNotification()) {
+            // Outside, even an error is a 2.04, which Californium would turn into a notification.
+            relation.onSend(outer);
+        }
+        outer.setDestinationContext(request.getSourceContext());
+        exchange.getEndpoint().sendResponse(exchange, outer);
+    }
 
     private boolean isWanted(Answer answer) {
         if (request.getOptions().hasNoResponse()) {
@@ -299,15 +323,23 @@ public void markAsRepeat() { repeat = true; }
         payload = body;
     }
 
-    boolean readsData() { return Dispatcher.isRead(request) && !resource.isPublic(); }
+    boolean readsData() {
+        return Dispatcher.isRead(request) && !resource.isPublic();
+    }
 
-boolean isTunnelled() { return tunnel.isPresent(); }
+    boolean isTunnelled() {
+        return tunnel.isPresent();
+    }
 
-Request request() { return request; }
+    Request request() {
+        return request;
+    }
 
-Resource resource() { return resource; }
+    Resource resource() {
+        return resource;
+    }
 
-Exchange exchange() {
+    Exchange exchange() {
         return exchange;
     }
 }

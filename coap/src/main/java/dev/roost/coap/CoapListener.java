@@ -1,18 +1,13 @@
 package dev.roost.coap;
 
-import java.util.ArrayList;
-import com.google.common.collect.Iterables;
-import org.eclipse.californium.core.coap.CoAP;
-import org.eclipse.californium.elements.Connector;
-import java.net.URI;
-import dev.roost.verifier.Identity;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.roost.verifier.Identity;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.DatagramSocket;
@@ -21,8 +16,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +27,9 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.network.CoapEndpoint;
+import org.eclipse.californium.elements.Connector;
 import org.eclipse.californium.elements.config.Configuration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,29 +50,37 @@ public final class CoapListener implements AutoCloseable {
     /** By address with its zone, since two links may have the same link-local address. */
     private final Map<String, CoapEndpoint> endpoints = new LinkedHashMap<>();
 
-private final Map<String, CoapEndpoint> secureEndpoints = new LinkedHashMap<>(); private final List<CoapEndpoint> attached = new ArrayList<>(); private final Optional<SecurePort> secure;
+    private final Map<String, CoapEndpoint> secureEndpoints = new LinkedHashMap<>();
+    private final List<CoapEndpoint> attached = new ArrayList<>();
+    private final Optional<SecurePort> secure;
 
     private final ScheduledExecutorService chores =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setNameFormat("roost-coap-chores")
                     .setDaemon(true)
                     .build());
-    private int port; private int securePort;
+    private int port;
+    private int securePort;
     private boolean closed;
 
     private CoapListener(CoapSettings settings, Service service, Clock clock) {
         this.settings = settings;
         Configuration configuration = Endpoints.configuration(settings);
         dispatcher = new Dispatcher(service, settings.exempt(), configuration, clock);
-        factory = new Endpoints(configuration, dispatcher, service.tunnel()); secure = service.securePort(); securePort = settings.securePort();
+        factory = new Endpoints(configuration, dispatcher, service.tunnel());
+        secure = service.securePort();
+        securePort = settings.securePort();
         port = settings.port();
     }
 
     /** It is the secure port that cannot be opened. */
-public static final class SecurePortFailure extends IOException {
-private static final long serialVersionUID = 1;
+    public static final class SecurePortFailure extends IOException {
+        private static final long serialVersionUID = 1;
 
-private SecurePortFailure(IOException cause) { super(cause.getMessage(), cause); } }
+        private SecurePortFailure(IOException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
 
     public static CoapListener start(CoapSettings settings, Service service, Clock clock) throws IOException {
         CoapListener listener = new CoapListener(settings, service, clock);
@@ -94,8 +101,16 @@ private SecurePortFailure(IOException cause) { super(cause.getMessage(), cause);
             return;
         }
         // A wildcard probe fails if the port is taken on any address, and finds one that is free on all.
-        try (DatagramSocket probe = new DatagramSocket(port)) { port = probe.getLocalPort();
- if (secure.isPresent()) { try (DatagramSocket second = new DatagramSocket(securePort)) { securePort = second.getLocalPort(); } catch (IOException e) { throw new SecurePortFailure(e); } } }
+        try (DatagramSocket probe = new DatagramSocket(port)) {
+            port = probe.getLocalPort();
+            if (secure.isPresent()) {
+                try (DatagramSocket second = new DatagramSocket(securePort)) {
+                    securePort = second.getLocalPort();
+                } catch (IOException e) {
+                    throw new SecurePortFailure(e);
+                }
+            }
+        }
         followAddresses();
         if (endpoints.isEmpty()) {
             throw new BindException("no network interface is up");
@@ -120,7 +135,8 @@ private SecurePortFailure(IOException cause) { super(cause.getMessage(), cause);
             return;
         }
         for (String gone : List.copyOf(Sets.difference(endpoints.keySet(), present.keySet()))) {
-            requireNonNull(endpoints.remove(gone)).destroy(); Optional.ofNullable(secureEndpoints.remove(gone)).ifPresent(CoapEndpoint::destroy);
+            requireNonNull(endpoints.remove(gone)).destroy();
+            Optional.ofNullable(secureEndpoints.remove(gone)).ifPresent(CoapEndpoint::destroy);
         }
         present.forEach((name, address) -> {
             try {
@@ -132,30 +148,37 @@ private SecurePortFailure(IOException cause) { super(cause.getMessage(), cause);
     }
 
     private void listenOn(InetAddress address) throws IOException {
-    String name = address.getHostAddress();
-    Optional<NetworkInterface> link = Optional.ofNullable(NetworkInterface.getByInetAddress(address));
-    String linkName = link.map(NetworkInterface::getName).orElse("");
-    if (!endpoints.containsKey(name)) {
-        CoapEndpoint endpoint = factory.open(new InetSocketAddress(address, port), link.filter(found -> settings.multicast()),
-            bound -> new Site(settings.publicOrigin().orElseGet(() -> Site.originOf(bound)), linkName));
-        port = endpoint.getAddress().getPort();
-        endpoints.put(name, endpoint);
-    }
-    if (secure.isPresent() && !secureEndpoints.containsKey(name)) {
-        try {
-            CoapEndpoint endpoint = factory.openSecure(secure.get(), new InetSocketAddress(address, securePort), bound -> new Site(secureOrigin(bound), linkName));
-            securePort = endpoint.getAddress().getPort();
-            secureEndpoints.put(name, endpoint);
-        } catch (IOException e) {
-            throw new SecurePortFailure(e);
+        String name = address.getHostAddress();
+        Optional<NetworkInterface> link = Optional.ofNullable(NetworkInterface.getByInetAddress(address));
+        String linkName = link.map(NetworkInterface::getName).orElse("");
+        if (!endpoints.containsKey(name)) {
+            CoapEndpoint endpoint = factory.open(
+                    new InetSocketAddress(address, port),
+                    link.filter(found -> settings.multicast()),
+                    bound -> new Site(settings.publicOrigin().orElseGet(() -> Site.originOf(bound)), linkName));
+            port = endpoint.getAddress().getPort();
+            endpoints.put(name, endpoint);
+        }
+        if (secure.isPresent() && !secureEndpoints.containsKey(name)) {
+            try {
+                CoapEndpoint endpoint = factory.openSecure(
+                        secure.get(),
+                        new InetSocketAddress(address, securePort),
+                        bound -> new Site(secureOrigin(bound), linkName));
+                securePort = endpoint.getAddress().getPort();
+                secureEndpoints.put(name, endpoint);
+            } catch (IOException e) {
+                throw new SecurePortFailure(e);
+            }
         }
     }
-}
 
-private String secureOrigin(InetSocketAddress bound) {
-    return settings.publicOrigin().map(origin -> Site.originOf(CoAP.COAP_SECURE_URI_SCHEME, URI.create(origin).getHost(), bound.getPort()))
-        .orElseGet(() -> Site.originOf(CoAP.COAP_SECURE_URI_SCHEME, bound));
-}
+    private String secureOrigin(InetSocketAddress bound) {
+        return settings.publicOrigin()
+                .map(origin -> Site.originOf(
+                        CoAP.COAP_SECURE_URI_SCHEME, URI.create(origin).getHost(), bound.getPort()))
+                .orElseGet(() -> Site.originOf(CoAP.COAP_SECURE_URI_SCHEME, bound));
+    }
 
     private void repeat(Runnable chore, int seconds) {
         var unused = chores.scheduleWithFixedDelay(
@@ -180,18 +203,27 @@ private String secureOrigin(InetSocketAddress bound) {
     }
 
     /** Empty if DTLS is off. */
-public synchronized List<InetSocketAddress> secureAddresses() { return secureEndpoints.values().stream().map(CoapEndpoint::getAddress).toList(); }
+    public synchronized List<InetSocketAddress> secureAddresses() {
+        return secureEndpoints.values().stream().map(CoapEndpoint::getAddress).toList();
+    }
 
-/** Starts a connector, and serves every resource over it until the listener closes. It must know that its peers receive. */
-public synchronized void attach(Connector connector, String scheme) throws IOException {
-    attached.add(factory.attach(connector, bound -> new Site(
-        settings.publicOrigin().orElseGet(() -> Site.originOf(scheme, new InetSocketAddress(bound.getAddress(), port))), "")));
-}
+    /** Starts a connector, and serves every resource over it until the listener closes. It must know that its peers receive. */
+    public synchronized void attach(Connector connector, String scheme) throws IOException {
+        attached.add(factory.attach(
+                connector,
+                bound -> new Site(
+                        settings.publicOrigin()
+                                .orElseGet(
+                                        () -> Site.originOf(scheme, new InetSocketAddress(bound.getAddress(), port))),
+                        "")));
+    }
 
-/** Ends the observations of a channel's peer that the gate no longer allows. */
-public void review(Identity peer) { dispatcher.observations().review(peer, dispatcher.gate()); }
+    /** Ends the observations of a channel's peer that the gate no longer allows. */
+    public void review(Identity peer) {
+        dispatcher.observations().review(peer, dispatcher.gate());
+    }
 
-public int waitingReads() {
+    public int waitingReads() {
         return dispatcher.background().getQueue().size();
     }
 
@@ -206,7 +238,10 @@ public int waitingReads() {
         MoreExecutors.shutdownAndAwaitTermination(dispatcher.background(), Duration.ofSeconds(5));
         // Californium drops the notifications that it has not yet sent, and has no way to wait for them.
         Uninterruptibles.sleepUninterruptibly(LAST_ANSWERS);
-        Iterables.concat(endpoints.values(), secureEndpoints.values(), attached).forEach(CoapEndpoint::destroy); endpoints.clear(); secureEndpoints.clear(); attached.clear();
+        Iterables.concat(endpoints.values(), secureEndpoints.values(), attached).forEach(CoapEndpoint::destroy);
+        endpoints.clear();
+        secureEndpoints.clear();
+        attached.clear();
         dispatcher.protocol().shutdownNow();
     }
 }

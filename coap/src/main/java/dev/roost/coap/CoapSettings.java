@@ -18,7 +18,9 @@ import java.util.Optional;
  */
 public record CoapSettings(
         Optional<InetAddress> bind,
-        int port, int securePort, Optional<String> publicOrigin,
+        int port,
+        int securePort,
+        Optional<String> publicOrigin,
         boolean multicast,
         int maxObservers,
         List<Network> exempt,

@@ -1,7 +1,5 @@
 package dev.roost.coap;
 
-import java.util.function.Supplier;
-
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.roost.verifier.Reason;
@@ -12,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
@@ -43,7 +42,10 @@ final class Dispatcher {
     };
 
     private final List<Resource> resources;
-    private final RefusalListener refusals; private final Gate gate; private final Tunnel tunnel; private final Optional<Turnstile> turnstile;
+    private final RefusalListener refusals;
+    private final Gate gate;
+    private final Tunnel tunnel;
+    private final Optional<Turnstile> turnstile;
     private final ProtocolExecutor protocol = new ProtocolExecutor();
     private final Uploads uploads = new Uploads();
     private final Downloads downloads = new Downloads();
@@ -57,12 +59,13 @@ final class Dispatcher {
 
     private final RateLimiter logLimit = RateLimiter.create(0.1);
 
-    Dispatcher(
-            Service service, List<Network> exempt,
-            Configuration configuration,
-            Clock clock) {
+    Dispatcher(Service service, List<Network> exempt, Configuration configuration, Clock clock) {
         reach = new Reach(exempt, protocol);
-        resources = List.copyOf(service.resources()); refusals = service.refusals(); gate = service.gate(); tunnel = service.tunnel(); turnstile = service.catchUp().map(catchUp -> new Turnstile(catchUp, protocol));
+        resources = List.copyOf(service.resources());
+        refusals = service.refusals();
+        gate = service.gate();
+        tunnel = service.tunnel();
+        turnstile = service.catchUp().map(catchUp -> new Turnstile(catchUp, protocol));
         observations = new Observations(configuration, protocol, reach, clock);
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
         background = new ThreadPoolExecutor(
@@ -92,67 +95,94 @@ final class Dispatcher {
     }
 
     private void receive(Exchange exchange, Entrance entrance) {
-    Request request = exchange.getRequest();
-    if (request.getType() != CoAP.Type.NON && (request.getType() != CoAP.Type.CON || request.isMulticast())) {
-        return;
-    }
-    boolean tunnelled = !request.isMulticast() && tunnel.carries(request);
-    Runnable next = tunnelled ? () -> open(exchange, entrance) : () -> dispatch(callOf(exchange, entrance), entrance);
-    // Catching up also tells whether another gateway has taken a tunnel over.
-    if (turnstile.isPresent() && (tunnelled || !isRead(request))) {
-        turnstile.get().hold(exchange, next, failure -> callOf(exchange, entrance).fail(failure));
-    } else {
-        next.run();
-    }
-}
-
-private Call callOf(Exchange exchange, Entrance entrance) {
-    Request request = exchange.getRequest();
-    return new Call(this, exchange, request, find(request), entrance.site(), entrance.channels().apply(request.getSourceContext()), Optional.empty());
-}
-
-private void open(Exchange exchange, Entrance entrance) {
-    Call outer = callOf(exchange, entrance);
-    outer.echo().ifPresent(echo -> reach.echoed(outer.peer(), echo));
-    var unused = tunnel.open(exchange.getRequest()).thenAccept(result -> protocol.runHere(() -> exchange.execute(() -> {
-        if (result instanceof Tunnel.Opened opened) {
-            dispatch(new Call(this, exchange, opened.inner(), find(opened.inner()), entrance.site(), Optional.of(opened.channel()), Optional.of(opened.protect())), entrance);
-        } else if (result instanceof Tunnel.TurnedDown turnedDown) {
-            refusals.refused(null, outer.peer(), turnedDown.refusal());
-            outer.transmit(turnedDown.response());
-            // A challenge is authentic, and its copy must get the same answer.
-            if (turnedDown.refusal().reason() != Reason.CHALLENGE) {
-                entrance.deduplicator().forget(exchange);
-            }
+        Request request = exchange.getRequest();
+        if (request.getType() != CoAP.Type.NON && (request.getType() != CoAP.Type.CON || request.isMulticast())) {
+            return;
         }
-    })));
-}
+        boolean tunnelled = !request.isMulticast() && tunnel.carries(request);
+        Runnable next =
+                tunnelled ? () -> open(exchange, entrance) : () -> dispatch(callOf(exchange, entrance), entrance);
+        // Catching up also tells whether another gateway has taken a tunnel over.
+        if (turnstile.isPresent() && (tunnelled || !isRead(request))) {
+            turnstile
+                    .get()
+                    .hold(exchange, next, failure -> callOf(exchange, entrance).fail(failure));
+        } else {
+            next.run();
+        }
+    }
 
-private void dispatch(Call call, Entrance entrance) {
-    Request request = call.request();
-    Resource resource = call.resource();
-    if (request.isMulticast() && !(resource.answersMulticast() && multicastLimit.tryAcquire())) {
-        return;
+    private Call callOf(Exchange exchange, Entrance entrance) {
+        Request request = exchange.getRequest();
+        return new Call(
+                this,
+                exchange,
+                request,
+                find(request),
+                entrance.site(),
+                entrance.channels().apply(request.getSourceContext()),
+                Optional.empty());
     }
-    call.echo().ifPresent(echo -> reach.echoed(call.peer(), echo));
-    boolean needsProof = (isRead(request) && request.isObserve()) || resource.needsProvenAddress();
-    if (needsProof && entrance.wire().isPresent() && !reach.isKnownToReceive(call.peer())) {
-        reach.afterProof(call.peer(), entrance.wire().get(), () -> call.exchange().execute(() -> serve(call, request, resource)), echo -> call.respond(Answer.challenging(echo)));
-    } else {
-        serve(call, request, resource);
+
+    private void open(Exchange exchange, Entrance entrance) {
+        Call outer = callOf(exchange, entrance);
+        outer.echo().ifPresent(echo -> reach.echoed(outer.peer(), echo));
+        var unused = tunnel.open(exchange.getRequest())
+                .thenAccept(result -> protocol.runHere(() -> exchange.execute(() -> {
+                    if (result instanceof Tunnel.Opened opened) {
+                        dispatch(
+                                new Call(
+                                        this,
+                                        exchange,
+                                        opened.inner(),
+                                        find(opened.inner()),
+                                        entrance.site(),
+                                        Optional.of(opened.channel()),
+                                        Optional.of(opened.protect())),
+                                entrance);
+                    } else if (result instanceof Tunnel.TurnedDown turnedDown) {
+                        refusals.refused(null, outer.peer(), turnedDown.refusal());
+                        outer.transmit(turnedDown.response());
+                        // A challenge is authentic, and its copy must get the same answer.
+                        if (turnedDown.refusal().reason() != Reason.CHALLENGE) {
+                            entrance.deduplicator().forget(exchange);
+                        }
+                    }
+                })));
     }
-}
+
+    private void dispatch(Call call, Entrance entrance) {
+        Request request = call.request();
+        Resource resource = call.resource();
+        if (request.isMulticast() && !(resource.answersMulticast() && multicastLimit.tryAcquire())) {
+            return;
+        }
+        call.echo().ifPresent(echo -> reach.echoed(call.peer(), echo));
+        boolean needsProof = (isRead(request) && request.isObserve()) || resource.needsProvenAddress();
+        if (needsProof && entrance.wire().isPresent() && !reach.isKnownToReceive(call.peer())) {
+            reach.afterProof(
+                    call.peer(),
+                    entrance.wire().get(),
+                    () -> call.exchange().execute(() -> serve(call, request, resource)),
+                    echo -> call.respond(Answer.challenging(echo)));
+        } else {
+            serve(call, request, resource);
+        }
+    }
 
     private void serve(Call call, Request request, Resource resource) {
         Triage.Ticket ticket = null;
         try {
-            gate.check(call.peerIdentity(), call.readsData()); if (!isRead(request) && call.channel().isEmpty()) { ticket = triage.admit(call.peer(), request.getBytes().length);
+            gate.check(call.peerIdentity(), call.readsData());
+            if (!isRead(request) && call.channel().isEmpty()) {
+                ticket = triage.admit(call.peer(), request.getBytes().length);
                 call.setTicket(ticket);
             }
             if (request.getOptions().hasProxyUri() || request.getOptions().hasProxyScheme()) {
                 call.respond(Answer.error(
                         ResponseCode.PROXY_NOT_SUPPORTED, "not-a-proxy", "send the request to its own server"));
-            } else if (resource.equals(NOTHING) || (!resumeDownload(call, request) && uploads.complete(call, request))) {
+            } else if (resource.equals(NOTHING)
+                    || (!resumeDownload(call, request) && uploads.complete(call, request))) {
                 if (isRead(request) && request.getOptions().hasObserve() && !Downloads.isFollowUp(request)) {
                     // Also for a renewal, so that it does not count against a limit twice.
                     observations.cancel(call.exchange());
@@ -181,7 +211,9 @@ private void dispatch(Call call, Entrance entrance) {
     }
 
     boolean mustRemember(Request request) {
-        return tunnel.carries(request) || request.getOptions().hasBlock1() || (!isRead(request) && !find(request).toleratesDuplicates());
+        return tunnel.carries(request)
+                || request.getOptions().hasBlock1()
+                || (!isRead(request) && !find(request).toleratesDuplicates());
     }
 
     static boolean isRead(Request request) {
@@ -203,9 +235,11 @@ private void dispatch(Call call, Entrance entrance) {
         return logLimit.tryAcquire();
     }
 
-    Gate gate() { return gate; }
+    Gate gate() {
+        return gate;
+    }
 
-Reach reach() {
+    Reach reach() {
         return reach;
     }
 

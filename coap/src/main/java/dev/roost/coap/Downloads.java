@@ -1,7 +1,6 @@
 package dev.roost.coap;
 
 import dev.roost.verifier.internal.Channel;
-
 import dev.roost.verifier.internal.Sha256;
 import java.util.Arrays;
 import java.util.Optional;

@@ -1,8 +1,6 @@
 package dev.roost.coap;
 
 import com.google.common.base.Suppliers;
-import org.eclipse.californium.elements.Connector;
-
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
@@ -13,6 +11,7 @@ import org.eclipse.californium.core.coap.option.OptionRegistry;
 import org.eclipse.californium.core.config.CoapConfig;
 import org.eclipse.californium.core.network.CoapEndpoint;
 import org.eclipse.californium.core.network.InMemoryMessageExchangeStore;
+import org.eclipse.californium.elements.Connector;
 import org.eclipse.californium.elements.config.Configuration;
 import org.eclipse.californium.elements.config.SystemConfig;
 import org.eclipse.californium.elements.config.UdpConfig;
@@ -22,20 +21,21 @@ final class Endpoints {
     private static final int LARGEST_DATAGRAM = 65_535;
     private static final int SOCKET_BUFFER_BYTES = 4 << 20;
 
-    
-
     private final Configuration configuration;
     private final Dispatcher dispatcher;
     private final OptionRegistry options;
- private final BoundedDeduplicator plainRequests;
-/** Apart, so that no datagram in the clear can stand in for one that came through a channel. */
- private final BoundedDeduplicator secureRequests;
+    private final BoundedDeduplicator plainRequests;
+    /** Apart, so that no datagram in the clear can stand in for one that came through a channel. */
+    private final BoundedDeduplicator secureRequests;
+
     private final MessageIds messageIds = new MessageIds();
 
     Endpoints(Configuration configuration, Dispatcher dispatcher, Tunnel tunnel) {
         this.configuration = configuration;
         this.dispatcher = dispatcher;
-        options = KnownOptions.with(tunnel); plainRequests = new BoundedDeduplicator(dispatcher::mustRemember); secureRequests = new BoundedDeduplicator(request -> !Dispatcher.isRead(request));
+        options = KnownOptions.with(tunnel);
+        plainRequests = new BoundedDeduplicator(dispatcher::mustRemember);
+        secureRequests = new BoundedDeduplicator(request -> !Dispatcher.isRead(request));
     }
 
     /** Built in memory, so that no Californium3.properties is read or written. */
@@ -53,39 +53,59 @@ final class Endpoints {
                 .set(CoapConfig.ACK_TIMEOUT, settings.ackTimeout().toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    CoapEndpoint open(InetSocketAddress address, Optional<NetworkInterface> multicastLink, Function<InetSocketAddress, Site> siteAt) throws IOException {
-    GuardedSocket socket = new GuardedSocket(address, configuration, dispatcher.reach(), dispatcher.protocol());
-    CoapEndpoint endpoint = start(socket, plainRequests, bound -> new Entrance(siteAt.apply(bound), Optional.of(socket), source -> Optional.empty(), plainRequests));
-    multicastLink.ifPresent(link -> MulticastGroups.join(socket, link, configuration));
-    return endpoint;
-}
-
-CoapEndpoint openSecure(SecurePort port, InetSocketAddress address, Function<InetSocketAddress, Site> siteAt) throws IOException {
-    return start(new DirectConnector(port.open(address), dispatcher.protocol()), secureRequests,
-        bound -> new Entrance(siteAt.apply(bound), Optional.empty(), port::channelOf, secureRequests));
-}
-
-CoapEndpoint attach(Connector connector, Function<InetSocketAddress, Site> siteAt) throws IOException {
-    BoundedDeduplicator requests = new BoundedDeduplicator(dispatcher::mustRemember);
-    return start(new DirectConnector(connector, dispatcher.protocol()), requests,
-        bound -> new Entrance(siteAt.apply(bound), Optional.empty(), source -> Optional.empty(), requests));
-}
-
-private CoapEndpoint start(Connector connector, BoundedDeduplicator deduplicator, Function<InetSocketAddress, Entrance> entranceAt) throws IOException {
-    InMemoryMessageExchangeStore exchanges = new InMemoryMessageExchangeStore(configuration);
-    exchanges.setDeduplicator(deduplicator);
-    exchanges.setMessageIdProvider(messageIds);
-    CoapEndpoint endpoint = new CoapEndpoint.Builder().setConfiguration(configuration).setConnector(connector)
-        .setMessageExchangeStore(exchanges).setOptionRegistry(options).build();
-    endpoint.setExecutors(dispatcher.protocol(), dispatcher.protocol());
-    // A site needs the port that its socket got.
-    endpoint.setMessageDeliverer(dispatcher.delivererAt(Suppliers.memoize(() -> entranceAt.apply(connector.getAddress()))));
-    try {
-        endpoint.start();
-    } catch (IOException e) {
-        endpoint.destroy();
-        throw e;
+    CoapEndpoint open(
+            InetSocketAddress address,
+            Optional<NetworkInterface> multicastLink,
+            Function<InetSocketAddress, Site> siteAt)
+            throws IOException {
+        GuardedSocket socket = new GuardedSocket(address, configuration, dispatcher.reach(), dispatcher.protocol());
+        CoapEndpoint endpoint = start(
+                socket,
+                plainRequests,
+                bound -> new Entrance(
+                        siteAt.apply(bound), Optional.of(socket), source -> Optional.empty(), plainRequests));
+        multicastLink.ifPresent(link -> MulticastGroups.join(socket, link, configuration));
+        return endpoint;
     }
-    return endpoint;
-}
+
+    CoapEndpoint openSecure(SecurePort port, InetSocketAddress address, Function<InetSocketAddress, Site> siteAt)
+            throws IOException {
+        return start(
+                new DirectConnector(port.open(address), dispatcher.protocol()),
+                secureRequests,
+                bound -> new Entrance(siteAt.apply(bound), Optional.empty(), port::channelOf, secureRequests));
+    }
+
+    CoapEndpoint attach(Connector connector, Function<InetSocketAddress, Site> siteAt) throws IOException {
+        BoundedDeduplicator requests = new BoundedDeduplicator(dispatcher::mustRemember);
+        return start(
+                new DirectConnector(connector, dispatcher.protocol()),
+                requests,
+                bound -> new Entrance(siteAt.apply(bound), Optional.empty(), source -> Optional.empty(), requests));
+    }
+
+    private CoapEndpoint start(
+            Connector connector, BoundedDeduplicator deduplicator, Function<InetSocketAddress, Entrance> entranceAt)
+            throws IOException {
+        InMemoryMessageExchangeStore exchanges = new InMemoryMessageExchangeStore(configuration);
+        exchanges.setDeduplicator(deduplicator);
+        exchanges.setMessageIdProvider(messageIds);
+        CoapEndpoint endpoint = new CoapEndpoint.Builder()
+                .setConfiguration(configuration)
+                .setConnector(connector)
+                .setMessageExchangeStore(exchanges)
+                .setOptionRegistry(options)
+                .build();
+        endpoint.setExecutors(dispatcher.protocol(), dispatcher.protocol());
+        // A site needs the port that its socket got.
+        endpoint.setMessageDeliverer(
+                dispatcher.delivererAt(Suppliers.memoize(() -> entranceAt.apply(connector.getAddress()))));
+        try {
+            endpoint.start();
+        } catch (IOException e) {
+            endpoint.destroy();
+            throw e;
+        }
+        return endpoint;
+    }
 }

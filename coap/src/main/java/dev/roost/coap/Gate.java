@@ -1,8 +1,8 @@
 package dev.roost.coap;
 
-import java.util.Optional;
-import dev.roost.verifier.Refusal;
 import dev.roost.verifier.Identity;
+import dev.roost.verifier.Refusal;
+import java.util.Optional;
 
 /** Says who is served. It is asked on the thread that receives, and must be quick. */
 public interface Gate {

@@ -1,11 +1,10 @@
 package dev.roost.coap;
 
-import java.util.Optional;
-import dev.roost.verifier.Refusal;
 import dev.roost.verifier.Identity;
-
+import dev.roost.verifier.Refusal;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.Response;
 import org.eclipse.californium.core.observe.ObserveRelation;
@@ -92,10 +91,16 @@ public final class Observation {
     }
 
     void review(Identity peer, Gate gate) {
- try { if (call.peerIdentity().equals(Optional.of(peer))) { gate.check(call.peerIdentity(), call.readsData()); } } catch (Refusal refusal) { send(Answer.refusing(refusal)); }
-}
+        try {
+            if (call.peerIdentity().equals(Optional.of(peer))) {
+                gate.check(call.peerIdentity(), call.readsData());
+            }
+        } catch (Refusal refusal) {
+            send(Answer.refusing(refusal));
+        }
+    }
 
-void checkIfDue(long now) {
+    void checkIfDue(long now) {
         // Absolute, so that a clock that was set back does not put the check off.
         if (Math.abs(now - confirmedAt) >= checkInterval.toMillis()) {
             Runnable action;
@@ -131,7 +136,12 @@ void checkIfDue(long now) {
             if (!response.getOptions().hasMaxAge()) {
                 response.getOptions().setMaxAge(MAX_AGE_SECONDS);
             }
-            if (!first) { response.setType(nextType()); } } else if (!first) { response.setType(CoAP.Type.CON); }
+            if (!first) {
+                response.setType(nextType());
+            }
+        } else if (!first) {
+            response.setType(CoAP.Type.CON);
+        }
         call.transmit(response);
         if (first && !answer.isSuccess()) {
             // Californium would keep a relation that never began.

@@ -1,8 +1,7 @@
 package dev.roost.coap;
 
-import dev.roost.verifier.Identity;
-
 import com.google.common.base.Stopwatch;
+import dev.roost.verifier.Identity;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +40,8 @@ final class Observations {
     Optional<Observation> start(Call call) {
         Request request = call.exchange().getRequest();
         if (request.getBytes().length > LARGEST_REQUEST_BYTES
-                || !request.isObserve() || call.request().getOptions().asSortedList().size() > MOST_OPTIONS) {
+                || !request.isObserve()
+                || call.request().getOptions().asSortedList().size() > MOST_OPTIONS) {
             return Optional.empty();
         }
         Observation observation = new Observation(call, this);
@@ -63,9 +63,11 @@ final class Observations {
         live.forEach(observation -> observation.checkIfDue(now));
     }
 
-    void review(Identity peer, Gate gate) { live.forEach(observation -> observation.review(peer, gate)); }
+    void review(Identity peer, Gate gate) {
+        live.forEach(observation -> observation.review(peer, gate));
+    }
 
-void forget(Observation observation) {
+    void forget(Observation observation) {
         live.remove(observation);
     }
 

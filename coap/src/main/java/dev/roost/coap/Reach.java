@@ -88,7 +88,12 @@ final class Reach {
 
     /** Sends a datagram now, or a refusal with less of its text, or holds it back until the peer is proven. */
     void send(byte[] datagram, InetSocketAddress peer, Wire wire) {
-        if (isKnownToReceive(peer)) { wire.write(datagram, peer); } else if (datagram.length <= FREE_BYTES) { credits.spend(peer, 0, datagram.length); wire.write(datagram, peer); } else if (!sendOnCredit(datagram, peer, wire)) {
+        if (isKnownToReceive(peer)) {
+            wire.write(datagram, peer);
+        } else if (datagram.length <= FREE_BYTES) {
+            credits.spend(peer, 0, datagram.length);
+            wire.write(datagram, peer);
+        } else if (!sendOnCredit(datagram, peer, wire)) {
             afterProof(
                     peer,
                     wire,
@@ -124,7 +129,10 @@ final class Reach {
                     onSilence.accept(probe.echo);
                 }
             });
-        } else { onSilence.accept(probe.echo); return; }
+        } else {
+            onSilence.accept(probe.echo);
+            return;
+        }
         if (isKnownToReceive(peer)) {
             prove(peer, probe);
         } else {

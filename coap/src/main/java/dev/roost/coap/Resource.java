@@ -27,12 +27,16 @@ public interface Resource {
     }
 
     /** True if it may be read even where the operator has closed reading. */
-default boolean isPublic() { return false; }
+    default boolean isPublic() {
+        return false;
+    }
 
-/** True if a sender must now show that it receives before it is served. */
-default boolean needsProvenAddress() { return false; }
+    /** True if a sender must now show that it receives before it is served. */
+    default boolean needsProvenAddress() {
+        return false;
+    }
 
-/** True if a request to a multicast group may be answered. */
+    /** True if a request to a multicast group may be answered. */
     default boolean answersMulticast() {
         return false;
     }

@@ -1,10 +1,10 @@
 package dev.roost.coap;
 
-import org.eclipse.californium.elements.EndpointContext;
 import dev.roost.verifier.internal.Channel;
-import java.util.Optional;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import org.eclipse.californium.elements.Connector;
+import org.eclipse.californium.elements.EndpointContext;
 
 /** A channel that has a port of its own, on each of the gateway's addresses. */
 public interface SecurePort {

@@ -14,9 +14,12 @@ import org.eclipse.californium.core.coap.CoAP;
  */
 public record Site(String origin, String link) {
     /** The {@code coap} URI of an address, without a zone and without the default port. */
-    public static String originOf(InetSocketAddress address) { return originOf(CoAP.COAP_URI_SCHEME, address); }
+    public static String originOf(InetSocketAddress address) {
+        return originOf(CoAP.COAP_URI_SCHEME, address);
+    }
 
-static String originOf(String scheme, InetSocketAddress address) { try {
+    static String originOf(String scheme, InetSocketAddress address) {
+        try {
             String host = InetAddresses.toUriString(
                     InetAddress.getByAddress(address.getAddress().getAddress()));
             return originOf(scheme, host, address.getPort());
@@ -25,6 +28,7 @@ static String originOf(String scheme, InetSocketAddress address) { try {
         }
     }
 
-static String originOf(String scheme, String host, int port) {
- return scheme + "://" + host + (port == CoAP.getDefaultPort(scheme) ? "" : ":" + port); }
+    static String originOf(String scheme, String host, int port) {
+        return scheme + "://" + host + (port == CoAP.getDefaultPort(scheme) ? "" : ":" + port);
+    }
 }

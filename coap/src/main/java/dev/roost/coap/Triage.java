@@ -32,10 +32,10 @@ final class Triage {
 
     private static final long SUSPECT_NANOS = TimeUnit.MICROSECONDS.toNanos(400);
     /** While all strangers together fail more than 2,500 times a second, a host may fail only 10 times. */
-private static final Duration CROWD_TOLERANCE = Duration.ofSeconds(2);
+    private static final Duration CROWD_TOLERANCE = Duration.ofSeconds(2);
 
-private static final int CROWD_FACTOR = 40;
-private static final int RECEIVER_SHARES = 4;
+    private static final int CROWD_FACTOR = 40;
+    private static final int RECEIVER_SHARES = 4;
     private static final int BYTES_A_UNIT = 1024;
 
     private final PeerHash hash = new PeerHash();
@@ -43,7 +43,8 @@ private static final int RECEIVER_SHARES = 4;
     private final Debts senders = new Debts(DEBT_SLOTS, SENDER_TOLERANCE);
     private final Debts hosts = new Debts(DEBT_SLOTS, HOST_TOLERANCE);
     private final Debts allSuspects = new Debts(1, SUSPECTS_TOLERANCE);
-    private final Debts allStrangers = new Debts(1, CROWD_TOLERANCE); private final Semaphore strangersRoom = new Semaphore(4096);
+    private final Debts allStrangers = new Debts(1, CROWD_TOLERANCE);
+    private final Semaphore strangersRoom = new Semaphore(4096);
     private final Semaphore suspectsRoom = new Semaphore(128);
 
     private enum Standing {
@@ -122,7 +123,9 @@ private static final int RECEIVER_SHARES = 4;
                 trusted.compareAndSet(slot(key), fingerprint(key), 0);
                 // Only what a sender does before it is a suspect counts against its neighbours.
                 if (!senders.isOverdrawn(key)) {
-                    hosts.charge(hash.ofHost(peer), HOST_FAILURE_NANOS * (allStrangers.isOverdrawn(0) ? CROWD_FACTOR : 1)); allStrangers.charge(0, SUSPECT_NANOS);
+                    hosts.charge(
+                            hash.ofHost(peer), HOST_FAILURE_NANOS * (allStrangers.isOverdrawn(0) ? CROWD_FACTOR : 1));
+                    allStrangers.charge(0, SUSPECT_NANOS);
                 }
                 senders.charge(key, SENDER_FAILURE_NANOS);
             }

@@ -1,13 +1,13 @@
 package dev.roost.coap;
 
-import dev.roost.verifier.internal.Channel;
-import org.eclipse.californium.core.coap.Response;
 import dev.roost.verifier.Refusal;
-import java.util.function.UnaryOperator;
-import org.eclipse.californium.core.coap.option.OptionDefinition;
-import java.util.concurrent.CompletableFuture;
+import dev.roost.verifier.internal.Channel;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.coap.option.OptionDefinition;
 
 /** A channel whose messages travel inside ordinary requests. */
 public interface Tunnel {

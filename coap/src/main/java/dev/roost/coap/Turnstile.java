@@ -1,14 +1,14 @@
 package dev.roost.coap;
 
-import java.util.ArrayList;
-import dev.roost.verifier.Refusal;
-import org.eclipse.californium.core.network.Exchange;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.function.Supplier;
 import dev.roost.verifier.Reason;
-import org.jspecify.annotations.Nullable;
+import dev.roost.verifier.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.eclipse.californium.core.network.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds requests, in their order, until the gateway has caught up with what the others stored before they came. All
@@ -55,7 +55,8 @@ final class Turnstile {
             List<Waiting> batch = waiting;
             waiting = new ArrayList<>();
             bytes = 0;
-            var unused = catchUp.get().whenComplete((done, failure) -> protocol.runLater(() -> release(batch, failure)));
+            var unused =
+                    catchUp.get().whenComplete((done, failure) -> protocol.runLater(() -> release(batch, failure)));
         }
     }
 

@@ -1,12 +1,11 @@
 package dev.roost.coap;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ConcurrentMap;
+import java.util.stream.Stream;
 import org.eclipse.californium.core.coap.BlockOption;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 import org.eclipse.californium.core.coap.Request;
@@ -20,10 +19,14 @@ final class Uploads {
 
     private static final int SHELVES = 16;
 
-/** Each host has its transfers on one shelf, so that it can push out only a share of the others'. */
-private final List<ConcurrentMap<TransferKey, Partial>> shelves = Stream.generate(() -> Memory.<TransferKey, Partial>of(BYTES / SHELVES, (key, partial) -> key.weight() + partial.body.length)).limit(SHELVES).toList();
+    /** Each host has its transfers on one shelf, so that it can push out only a share of the others'. */
+    private final List<ConcurrentMap<TransferKey, Partial>> shelves = Stream.generate(
+                    () -> Memory.<TransferKey, Partial>of(
+                            BYTES / SHELVES, (key, partial) -> key.weight() + partial.body.length))
+            .limit(SHELVES)
+            .toList();
 
-private final PeerHash hash = new PeerHash();
+    private final PeerHash hash = new PeerHash();
 
     private record Partial(int contentFormat, byte[] body) {}
 
@@ -36,7 +39,8 @@ private final PeerHash hash = new PeerHash();
         }
 
         TransferKey key = TransferKey.ofUpload(request, call.channel());
-        ConcurrentMap<TransferKey, Partial> partials = shelves.get(Math.floorMod(hash.ofHost(call.peer()), SHELVES)); Partial before = partials.remove(key);
+        ConcurrentMap<TransferKey, Partial> partials = shelves.get(Math.floorMod(hash.ofHost(call.peer()), SHELVES));
+        Partial before = partials.remove(key);
         int offset = block.getOffset();
         if (offset == 0) {
             before = new Partial(call.contentFormat(), new byte[0]);

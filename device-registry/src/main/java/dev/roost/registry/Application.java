@@ -1,7 +1,7 @@
 package dev.roost.registry;
 
-import org.jspecify.annotations.Nullable;
 import dev.roost.verifier.Identity;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A program that the operator admits to the authenticated channels.

@@ -1,14 +1,14 @@
 package dev.roost.registry;
 
-import java.util.Map;
 import dev.roost.registry.sql.ApplicationTable;
-import dev.roost.store.Database;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.Optional;
 import dev.roost.registry.sql.PendingTable;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
+import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
@@ -24,13 +24,19 @@ public final class Applications {
         ApplicationTable.follow(database, this::take);
     }
 
-    public Optional<Application> find(Identity identity) { return Optional.ofNullable(applications.get(identity)); }
+    public Optional<Application> find(Identity identity) {
+        return Optional.ofNullable(applications.get(identity));
+    }
 
     /** In ascending order. */
-    public List<Application> all() { return List.copyOf(applications.values()); }
+    public List<Application> all() {
+        return List.copyOf(applications.values());
+    }
 
     /** Adds a listener that hears, on the writer's thread, whose rights have changed. */
-    public void onChange(Consumer<Identity> listener) { listeners.add(listener); }
+    public void onChange(Consumer<Identity> listener) {
+        listeners.add(listener);
+    }
 
     /** Admits an application, or replaces its name and rights. Completes with true if it is new. */
     public CompletableFuture<Boolean> authorize(Application application) {

@@ -8,5 +8,7 @@ import java.util.Optional;
  * @param known what the registry held when the message was judged
  */
 public record Candidate(Device device, Optional<Device> known) {
-    public static Candidate of(Device known) { return new Candidate(known, Optional.of(known)); }
+    public static Candidate of(Device known) {
+        return new Candidate(known, Optional.of(known));
+    }
 }

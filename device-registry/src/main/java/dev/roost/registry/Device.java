@@ -23,7 +23,9 @@ public record Device(
         @Nullable DeviceKey key,
         @Nullable Identity kit,
         long restoresSeen,
-        Counter counter, long acceptedAt, boolean signaturesRequired) {
+        Counter counter,
+        long acceptedAt,
+        boolean signaturesRequired) {
     /** Whether a device is shut out, and by whose revocation. */
     public enum Revocation {
         NONE,
@@ -55,26 +57,41 @@ public record Device(
     }
 
     Device withStanding(Revocation newRevocation, Details newDetails) {
-        return new Device(identity, newRevocation, newDetails, key, kit, restoresSeen, counter, acceptedAt, signaturesRequired);
+        return new Device(
+                identity, newRevocation, newDetails, key, kit, restoresSeen, counter, acceptedAt, signaturesRequired);
     }
 
     Device withKit(@Nullable Identity provenKit) {
-        return new Device(identity, revocation, details, key, provenKit, restoresSeen, counter, acceptedAt, signaturesRequired);
+        return new Device(
+                identity, revocation, details, key, provenKit, restoresSeen, counter, acceptedAt, signaturesRequired);
     }
 
     /** This device, unless the other counter is higher than its own. */
     Device raisedTo(Counter other, long otherAcceptedAt) {
         return other.sequence() <= counter.sequence()
                 ? this
-                : new Device(identity, revocation, details, key, kit, restoresSeen, other, otherAcceptedAt, signaturesRequired);
+                : new Device(
+                        identity,
+                        revocation,
+                        details,
+                        key,
+                        kit,
+                        restoresSeen,
+                        other,
+                        otherAcceptedAt,
+                        signaturesRequired);
     }
 
     Device withMessage(DeviceKey signer, long restores, Counter newCounter, long now) {
         return new Device(identity, revocation, details, signer, kit, restores, newCounter, now, signaturesRequired);
     }
 
-/** After a message that a channel vouched for, which has no number. */
-Device heardAt(long now) { return new Device(identity, revocation, details, key, kit, restoresSeen, counter, now, signaturesRequired); }
+    /** After a message that a channel vouched for, which has no number. */
+    Device heardAt(long now) {
+        return new Device(identity, revocation, details, key, kit, restoresSeen, counter, now, signaturesRequired);
+    }
 
-Device requiringSignatures(boolean required) { return new Device(identity, revocation, details, key, kit, restoresSeen, counter, acceptedAt, required); }
+    Device requiringSignatures(boolean required) {
+        return new Device(identity, revocation, details, key, kit, restoresSeen, counter, acceptedAt, required);
+    }
 }

@@ -1,12 +1,9 @@
 package dev.roost.registry;
 
-import com.google.common.collect.Lists;
-import java.util.function.Predicate;
-import java.util.concurrent.Executor;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.collect.Lists;
 import dev.roost.registry.sql.DeviceTables;
 import dev.roost.registry.sql.PendingTable;
 import dev.roost.store.Database;
@@ -28,9 +25,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The devices that the gateway knows. All of them are in memory, and change there only after the disk has, inside the
@@ -60,9 +59,11 @@ public final class DeviceRegistry {
         this.clock = clock;
         restores = database.read(DeviceTables::restores);
         refusals = new RefusalLog(devices::containsKey, clock);
-        DeviceTables.followDeletions(database, this::forget); kits = new Kits(this, database, turns);
+        DeviceTables.followDeletions(database, this::forget);
+        kits = new Kits(this, database, turns);
         fleet = new Fleet(this, database, turns);
-        DeviceTables.load(database, device -> devices.put(device.identity(), device)); DeviceTables.follow(database, this::take);
+        DeviceTables.load(database, device -> devices.put(device.identity(), device));
+        DeviceTables.follow(database, this::take);
     }
 
     public Optional<Device> find(Identity identity) {
@@ -121,39 +122,39 @@ public final class DeviceRegistry {
 
     /** Stores the devices that the work returns, in its transaction, and then tells everyone. */
     CompletableFuture<List<Device>> change(Function<Sql, List<Device>> work) {
- return database.write(sql -> {
-  List<Device> changed = work.apply(sql);
-  DeviceTables.save(sql, changed);
-  changed.stream().filter(Device::revoked).forEach(device -> PendingTable.claimKey(sql, device.identity()));
-  PendingTable.removeAdmitted(sql, Lists.transform(changed, Device::identity));
-  sql.afterCommit(() -> changed.forEach(this::take));
-  return changed;
- });
-}
+        return database.write(sql -> {
+            List<Device> changed = work.apply(sql);
+            DeviceTables.save(sql, changed);
+            changed.stream().filter(Device::revoked).forEach(device -> PendingTable.claimKey(sql, device.identity()));
+            PendingTable.removeAdmitted(sql, Lists.transform(changed, Device::identity));
+            sql.afterCommit(() -> changed.forEach(this::take));
+            return changed;
+        });
+    }
 
-private void take(Device device) {
- if (remember(device)) {
-  // That it was turned away as a stranger no longer says anything about it.
-  refusals.forget(device.identity());
- }
- listeners.forEach(listener -> listener.accept(device));
-}
+    private void take(Device device) {
+        if (remember(device)) {
+            // That it was turned away as a stranger no longer says anything about it.
+            refusals.forget(device.identity());
+        }
+        listeners.forEach(listener -> listener.accept(device));
+    }
 
     CompletableFuture<Boolean> delete(Identity identity) {
- return database.write(sql -> {
-  deleters.forEach(deleter -> deleter.accept(sql, identity));
-  storeCounter(sql, identity);
-  DeviceTables.delete(sql, identity);
-  sql.afterCommit(() -> forget(identity));
-  return PendingTable.remove(sql, identity) || devices.containsKey(identity);
- });
-}
+        return database.write(sql -> {
+            deleters.forEach(deleter -> deleter.accept(sql, identity));
+            storeCounter(sql, identity);
+            DeviceTables.delete(sql, identity);
+            sql.afterCommit(() -> forget(identity));
+            return PendingTable.remove(sql, identity) || devices.containsKey(identity);
+        });
+    }
 
-private void forget(Identity identity) {
- devices.remove(identity);
- refusals.forget(identity);
- deleteListeners.forEach(listener -> listener.accept(identity));
-}
+    private void forget(Identity identity) {
+        devices.remove(identity);
+        refusals.forget(identity);
+        deleteListeners.forEach(listener -> listener.accept(identity));
+    }
 
     /** Never lowers a counter. Returns true if the device was not known. */
     private boolean remember(Device device) {
@@ -163,9 +164,12 @@ private void forget(Identity identity) {
     }
 
     /** Takes a counter that is on disk in the log of readings, if it is higher. Of one at 0 it takes only the time. */
-public void raise(Identity identity, Counter counter, long acceptedAt) {
- devices.computeIfPresent(identity, (same, device) -> counter.sequence() == 0 ? device.heardAt(acceptedAt) : device.raisedTo(counter, acceptedAt));
-}
+    public void raise(Identity identity, Counter counter, long acceptedAt) {
+        devices.computeIfPresent(
+                identity,
+                (same, device) ->
+                        counter.sequence() == 0 ? device.heardAt(acceptedAt) : device.raisedTo(counter, acceptedAt));
+    }
 
     /** Brings a device's row in the table of counters up to what {@link #raise} was told. */
     public void storeCounter(Sql sql, Identity identity) {
@@ -173,9 +177,11 @@ public void raise(Identity identity, Counter counter, long acceptedAt) {
     }
 
     /** Where a turn goes on with work that must not hold up the writer, such as signing. */
-public Executor workers() { return turns.workers(); }
+    public Executor workers() {
+        return turns.workers();
+    }
 
-/** Judges a message in its device's turn. */
+    /** Judges a message in its device's turn. */
     public <T> CompletableFuture<T> inTurn(Identity identity, int bytes, Turns.Turn<T> turn) {
         return turns.forMessage(identity, bytes, turn);
     }
@@ -202,7 +208,8 @@ public Executor workers() { return turns.workers(); }
             return Optional.empty();
         }
         Device device = known.orElseGet(() -> database.read(sql -> findOrNew(sql, identity)));
-        return Optional.of(new Candidate(claimedKit.map(kit -> kits.join(device, kit)).orElse(device), known));
+        return Optional.of(
+                new Candidate(claimedKit.map(kit -> kits.join(device, kit)).orElse(device), known));
     }
 
     /** Whether the database has been restored since the device last registered, so that its counter may be behind. */
@@ -220,7 +227,9 @@ public Executor workers() { return turns.workers(); }
     /** Lists a stranger as pending, and then refuses it. */
     public <T> CompletableFuture<T> turnAway(DeviceKey key, Optional<Identity> kit, InetSocketAddress from) {
         long now = clock.millis();
-        return Outdated.ifEmpty(database.write(sql -> devices.containsKey(key.identity()) ? Optional.<Integer>empty() : Optional.of(PendingTable.add(sql, key, kit.orElse(null), from, now, MAX_PENDING))))
+        return Outdated.ifEmpty(database.write(sql -> devices.containsKey(key.identity())
+                        ? Optional.<Integer>empty()
+                        : Optional.of(PendingTable.add(sql, key, kit.orElse(null), from, now, MAX_PENDING))))
                 .thenCompose(added -> failedFuture(new Refusal(
                         Reason.NOT_AUTHORIZED, key.identity() + " is pending until an operator authorizes it")));
     }
@@ -229,47 +238,69 @@ public Executor workers() { return turns.workers(); }
      * Raises a device's counter and stores the message's effect, both or neither, in the device's turn. The database
      * is the final judge of the number. Completes with empty if it already holds this very message.
      */
-    public <T> CompletableFuture<Optional<T>> accept(Candidate candidate, DeviceKey key, Counter counter, Instant now, Function<Sql, T> effect) {
- Device after = candidate.device().withMessage(key, restores, counter, now.toEpochMilli());
- return store(candidate, key, after, sql -> DeviceTables.advance(sql, after), effect);
-}
+    public <T> CompletableFuture<Optional<T>> accept(
+            Candidate candidate, DeviceKey key, Counter counter, Instant now, Function<Sql, T> effect) {
+        Device after = candidate.device().withMessage(key, restores, counter, now.toEpochMilli());
+        return store(candidate, key, after, sql -> DeviceTables.advance(sql, after), effect);
+    }
 
-/** The same for a message that a channel vouches for. The counter stays, and so does any doubt about it. */
-public <T> CompletableFuture<T> acceptUnsigned(Candidate candidate, DeviceKey key, Instant now, Function<Sql, T> effect) {
- Device device = candidate.device();
- Device after = device.withMessage(key, device.restoresSeen(), device.counter(), now.toEpochMilli());
- return Outdated.ifEmpty(store(candidate, key, after, sql -> DeviceTables.saveCounter(sql, after), effect));
-}
+    /** The same for a message that a channel vouches for. The counter stays, and so does any doubt about it. */
+    public <T> CompletableFuture<T> acceptUnsigned(
+            Candidate candidate, DeviceKey key, Instant now, Function<Sql, T> effect) {
+        Device device = candidate.device();
+        Device after = device.withMessage(key, device.restoresSeen(), device.counter(), now.toEpochMilli());
+        return Outdated.ifEmpty(store(candidate, key, after, sql -> DeviceTables.saveCounter(sql, after), effect));
+    }
 
-private <T> CompletableFuture<Optional<T>> store(Candidate candidate, DeviceKey key, Device after, Predicate<Sql> moveCounter, Function<Sql, T> effect) {
- Device device = candidate.device();
- boolean onlyCounter = candidate.known().equals(Optional.of(device)) && device.key() != null && device.restoresSeen() == after.restoresSeen();
- return database.<Advance<T>>write(sql -> {
-   if (!isCurrent(candidate)) { return new Overtaken<>(); }
-   if (device.key() == null) {
-     Identity owner = DeviceTables.claimKey(sql, key);
-     if (!owner.equals(key.identity())) { return new KeyTaken<>(owner); }
-     PendingTable.remove(sql, key.identity());
-   }
-   if (candidate.known().isEmpty()) { DeviceTables.save(sql, List.of(device)); }
-   if (!moveCounter.test(sql)) { return new Behind<>(DeviceTables.counter(sql, key.identity())); }
-   if (!onlyCounter) { DeviceTables.save(sql, List.of(after)); }
-   DeviceTables.announce(sql, key.identity());
-   sql.afterCommit(() -> remember(after));
-   return new Stored<>(effect.apply(sql));
-  }).thenCompose(advance -> settle(after, key, advance));
-}
+    private <T> CompletableFuture<Optional<T>> store(
+            Candidate candidate, DeviceKey key, Device after, Predicate<Sql> moveCounter, Function<Sql, T> effect) {
+        Device device = candidate.device();
+        boolean onlyCounter = candidate.known().equals(Optional.of(device))
+                && device.key() != null
+                && device.restoresSeen() == after.restoresSeen();
+        return database.<Advance<T>>write(sql -> {
+                    if (!isCurrent(candidate)) {
+                        return new Overtaken<>();
+                    }
+                    if (device.key() == null) {
+                        Identity owner = DeviceTables.claimKey(sql, key);
+                        if (!owner.equals(key.identity())) {
+                            return new KeyTaken<>(owner);
+                        }
+                        PendingTable.remove(sql, key.identity());
+                    }
+                    if (candidate.known().isEmpty()) {
+                        DeviceTables.save(sql, List.of(device));
+                    }
+                    if (!moveCounter.test(sql)) {
+                        return new Behind<>(DeviceTables.counter(sql, key.identity()));
+                    }
+                    if (!onlyCounter) {
+                        DeviceTables.save(sql, List.of(after));
+                    }
+                    DeviceTables.announce(sql, key.identity());
+                    sql.afterCommit(() -> remember(after));
+                    return new Stored<>(effect.apply(sql));
+                })
+                .thenCompose(advance -> settle(after, key, advance));
+    }
 
-/** For a write: whether the judgment still stands, after all that other gateways have stored since. */
-boolean isCurrent(Candidate candidate) {
- Identity kit = candidate.device().kit();
- boolean joinsRevokedKit = kit != null && !candidate.known().map(Device::kit).equals(Optional.of(kit)) && kits.find(kit).filter(Kit::revoked).isPresent();
- return !joinsRevokedKit && find(candidate.device().identity()).equals(candidate.known());
-}
+    /** For a write: whether the judgment still stands, after all that other gateways have stored since. */
+    boolean isCurrent(Candidate candidate) {
+        Identity kit = candidate.device().kit();
+        boolean joinsRevokedKit = kit != null
+                && !candidate.known().map(Device::kit).equals(Optional.of(kit))
+                && kits.find(kit).filter(Kit::revoked).isPresent();
+        return !joinsRevokedKit && find(candidate.device().identity()).equals(candidate.known());
+    }
 
     private <T> CompletableFuture<Optional<T>> settle(Device after, DeviceKey key, Advance<T> advance) {
         if (advance instanceof Stored<T> stored) {
-            return completedFuture(Optional.of(stored.effect())); } if (advance instanceof Overtaken<T>) { return failedFuture(new Outdated()); }
+            return completedFuture(Optional.of(stored.effect()));
+        }
+        if (advance instanceof Overtaken<T>) {
+            return failedFuture(new Outdated());
+        }
         if (advance instanceof KeyTaken<T> taken) {
             return failedFuture(keyTaken(taken.owner()));
         }
@@ -295,5 +326,5 @@ boolean isCurrent(Candidate candidate) {
 
     private record KeyTaken<T>(Identity owner) implements Advance<T> {}
 
-private record Overtaken<T>() implements Advance<T> {}
+    private record Overtaken<T>() implements Advance<T> {}
 }

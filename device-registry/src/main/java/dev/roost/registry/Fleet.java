@@ -1,13 +1,12 @@
 package dev.roost.registry;
 
-import dev.roost.verifier.Counter;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.registry.sql.DeviceTables;
 import dev.roost.registry.sql.PendingTable;
 import dev.roost.store.Database;
+import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,11 +62,20 @@ public final class Fleet {
     }
 
     /** Renames or relocates a device, or sets whether it must always sign. Completes with false unless it has been admitted. */
-public CompletableFuture<Boolean> describe(Identity identity, Details change, Optional<Boolean> signaturesRequired) {
- return turns.forOperator(identity, () -> registry.change(sql -> registry.find(identity)
-   .map(device -> device.withStanding(device.revocation(), device.details().changedBy(change)).requiringSignatures(signaturesRequired.orElse(device.signaturesRequired())))
-   .stream().toList()).thenApply(changed -> !changed.isEmpty()));
-}
+    public CompletableFuture<Boolean> describe(
+            Identity identity, Details change, Optional<Boolean> signaturesRequired) {
+        return turns.forOperator(
+                identity,
+                () -> registry.change(sql -> registry
+                                .find(identity)
+                                .map(device -> device.withStanding(
+                                                device.revocation(),
+                                                device.details().changedBy(change))
+                                        .requiringSignatures(signaturesRequired.orElse(device.signaturesRequired())))
+                                .stream()
+                                .toList())
+                        .thenApply(changed -> !changed.isEmpty()));
+    }
 
     /** Shuts a device out, also a pending one. Completes with false if there is no such device. */
     public CompletableFuture<Boolean> revoke(Identity identity) {
@@ -93,7 +101,9 @@ public CompletableFuture<Boolean> describe(Identity identity, Details change, Op
     public boolean replace(Identity old, Identity successor) {
         return turns.alone(() -> !Database.await(registry.change(sql -> registry.find(old)
                         .map(device -> List.of(
-                                revoked(device), authorized(registry.findOrNew(sql, successor), device.details()).requiringSignatures(device.signaturesRequired())))
+                                revoked(device),
+                                authorized(registry.findOrNew(sql, successor), device.details())
+                                        .requiringSignatures(device.signaturesRequired())))
                         .orElse(List.of())))
                 .isEmpty());
     }
@@ -113,9 +123,15 @@ public CompletableFuture<Boolean> describe(Identity identity, Details change, Op
                     .sorted()
                     .toList();
             Database.await(registry.change(sql -> {
- Map<Identity, Counter> floors = DeviceTables.floors(sql);
- return changing.stream().map(identity -> registry.find(identity).orElseGet(() -> Device.authorized(identity, floors.getOrDefault(identity, Counter.START))))
-  .filter(device -> !device.revoked()).map(device -> authorized(device, requireNonNull(rows.get(device.identity())))).toList(); }));
+                Map<Identity, Counter> floors = DeviceTables.floors(sql);
+                return changing.stream()
+                        .map(identity -> registry.find(identity)
+                                .orElseGet(() ->
+                                        Device.authorized(identity, floors.getOrDefault(identity, Counter.START))))
+                        .filter(device -> !device.revoked())
+                        .map(device -> authorized(device, requireNonNull(rows.get(device.identity()))))
+                        .toList();
+            }));
             return summary;
         });
     }

@@ -26,7 +26,8 @@ public final class Kits {
         this.registry = registry;
         this.database = database;
         this.turns = turns;
-        KitTables.load(database, kit -> kits.put(kit.identity(), kit)); KitTables.follow(database, kit -> kits.put(kit.identity(), kit));
+        KitTables.load(database, kit -> kits.put(kit.identity(), kit));
+        KitTables.follow(database, kit -> kits.put(kit.identity(), kit));
     }
 
     public Optional<Kit> find(Identity identity) {
@@ -56,8 +57,12 @@ public final class Kits {
                         ? new Details(member.details().name(), kit.details().location())
                         : member.details();
                 boolean lifted = member.revocation() == Device.Revocation.WITH_KIT && identity.equals(member.kit());
-                if (!lifted) { return member.withStanding(member.revocation(), details); }
-return revokedKitOf(member, identity).map(other -> member.withKit(other).withStanding(Device.Revocation.WITH_KIT, details)).orElseGet(() -> member.withStanding(Device.Revocation.NONE, details));
+                if (!lifted) {
+                    return member.withStanding(member.revocation(), details);
+                }
+                return revokedKitOf(member, identity)
+                        .map(other -> member.withKit(other).withStanding(Device.Revocation.WITH_KIT, details))
+                        .orElseGet(() -> member.withStanding(Device.Revocation.NONE, details));
             });
             return known.isEmpty();
         });
@@ -109,15 +114,20 @@ return revokedKitOf(member, identity).map(other -> member.withKit(other).withSta
     }
 
     private Optional<Identity> revokedKitOf(Device member, Identity except) {
- return database.read(sql -> KitTables.kitsOf(sql, member.identity())).stream().filter(kit -> !kit.equals(except) && find(kit).filter(Kit::revoked).isPresent()).findFirst();
-}
+        return database.read(sql -> KitTables.kitsOf(sql, member.identity())).stream()
+                .filter(kit ->
+                        !kit.equals(except) && find(kit).filter(Kit::revoked).isPresent())
+                .findFirst();
+    }
 
-private void save(Kit kit, UnaryOperator<Device> member) {
+    private void save(Kit kit, UnaryOperator<Device> member) {
         Database.await(registry.change(sql -> {
-            KitTables.save(sql, kit); sql.afterCommit(() -> kits.put(kit.identity(), kit));
+            KitTables.save(sql, kit);
+            sql.afterCommit(() -> kits.put(kit.identity(), kit));
             return KitTables.members(sql, kit.identity()).stream()
                     .flatMap(identity -> registry.find(identity).stream())
                     .map(member)
-                    .toList(); }));
+                    .toList();
+        }));
     }
 }

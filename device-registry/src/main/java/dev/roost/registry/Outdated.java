@@ -7,7 +7,9 @@ import java.util.concurrent.CompletableFuture;
 public final class Outdated extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    Outdated() { super("another gateway came first", null, false, false); }
+    Outdated() {
+        super("another gateway came first", null, false, false);
+    }
 
     /** For a write that gives nothing if it finds its turn outdated. */
     public static <T> CompletableFuture<T> ifEmpty(CompletableFuture<Optional<T>> write) {

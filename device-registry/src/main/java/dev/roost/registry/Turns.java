@@ -1,17 +1,16 @@
 package dev.roost.registry;
 
-import com.google.common.base.Throwables;
-import java.util.concurrent.Executor;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.google.common.base.Throwables;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -27,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * until its future completes, so the next one sees what it stored, and no thread waits for the disk meanwhile.
  */
 public final class Turns<K> implements AutoCloseable {
-    private static final int PER_OWNER = 1024; private static final int ATTEMPTS = 16;
+    private static final int PER_OWNER = 1024;
+    private static final int ATTEMPTS = 16;
     private static final long BUDGET_BYTES = 32 << 20;
     private static final int OVERHEAD_BYTES = 2048;
     private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
@@ -88,9 +88,11 @@ public final class Turns<K> implements AutoCloseable {
         }
     }
 
-    Executor workers() { return workers; }
+    Executor workers() {
+        return workers;
+    }
 
-/** About how much memory the waiting work holds. */
+    /** About how much memory the waiting work holds. */
     public long waitingBytes() {
         return waitingBytes.get();
     }
@@ -128,11 +130,19 @@ public final class Turns<K> implements AutoCloseable {
         return line.waiting.size() >= PER_OWNER || line.weight > (BUDGET_BYTES - waitingBytes.get()) / 2;
     }
 
-    private <T> void run(Waiting<K, T> waiting, int attempt) { permits.acquireUninterruptibly(); try {
+    private <T> void run(Waiting<K, T> waiting, int attempt) {
+        permits.acquireUninterruptibly();
+        try {
             var unused = waiting.turn.start().whenComplete((value, failure) -> {
-if (failure == null || !(Throwables.getRootCause(failure) instanceof Outdated)) { finish(waiting, value, failure); }
-else if (attempt == ATTEMPTS) { finish(waiting, null, new Refusal(Reason.OVERLOADED, "other gateways keep changing this")); }
-else { permits.release(); workers.execute(() -> run(waiting, attempt + 1)); } });
+                if (failure == null || !(Throwables.getRootCause(failure) instanceof Outdated)) {
+                    finish(waiting, value, failure);
+                } else if (attempt == ATTEMPTS) {
+                    finish(waiting, null, new Refusal(Reason.OVERLOADED, "other gateways keep changing this"));
+                } else {
+                    permits.release();
+                    workers.execute(() -> run(waiting, attempt + 1));
+                }
+            });
         } catch (Refusal | RuntimeException | StackOverflowError e) {
             finish(waiting, null, e);
         }

@@ -16,18 +16,25 @@ import java.time.Duration;
  */
 public final class Challenges {
     private static final Duration LIFETIME = Duration.ofMinutes(2);
-    private static final int TAG_BYTES = 8; private static final int SKEW_SECONDS = 5;
+    private static final int TAG_BYTES = 8;
+    private static final int SKEW_SECONDS = 5;
 
     private final HashFunction mac;
     private final Clock clock;
 
     /** Under a key that dies with this object. */
-public Challenges(Clock clock) { this(randomKey(), clock); }
+    public Challenges(Clock clock) {
+        this(randomKey(), clock);
+    }
 
-private static byte[] randomKey() { byte[] key = new byte[32]; new SecureRandom().nextBytes(key); return key; }
+    private static byte[] randomKey() {
+        byte[] key = new byte[32];
+        new SecureRandom().nextBytes(key);
+        return key;
+    }
 
-/** Gateways that share the key honour each other's values. */
-public Challenges(byte[] key, Clock clock) {
+    /** Gateways that share the key honour each other's values. */
+    public Challenges(byte[] key, Clock clock) {
         this.mac = Hashing.hmacSha256(key);
         this.clock = clock;
     }
@@ -42,7 +49,9 @@ public Challenges(byte[] key, Clock clock) {
         }
         int issuedAt = ByteBuffer.wrap(echo).getInt();
         int age = now() - issuedAt;
-        return age >= -SKEW_SECONDS && age <= LIFETIME.toSeconds() && MessageDigest.isEqual(echo, value(subject, issuedAt));
+        return age >= -SKEW_SECONDS
+                && age <= LIFETIME.toSeconds()
+                && MessageDigest.isEqual(echo, value(subject, issuedAt));
     }
 
     private byte[] value(String subject, int seconds) {

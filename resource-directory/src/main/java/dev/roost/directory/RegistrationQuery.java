@@ -1,8 +1,5 @@
 package dev.roost.directory;
 
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.roost.directory.link.Attribute;
@@ -18,6 +15,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,8 +103,8 @@ public record RegistrationQuery(
         return new Refusal(Reason.MALFORMED, explanation);
     }
 
-/** The parameters after an update: each name that is given replaces all of its values. */
-public static List<Attribute> merge(List<Attribute> old, List<Attribute> given) throws Refusal {
+    /** The parameters after an update: each name that is given replaces all of its values. */
+    public static List<Attribute> merge(List<Attribute> old, List<Attribute> given) throws Refusal {
         Set<String> replaced = given.stream().map(Attribute::key).collect(Collectors.toSet());
         List<Attribute> merged = Stream.concat(
                         old.stream().filter(attribute -> !replaced.contains(attribute.key())), given.stream())
@@ -116,6 +115,8 @@ public static List<Attribute> merge(List<Attribute> old, List<Attribute> given) 
         return merged;
     }
 
-/** About as much as a message of this many bytes weighs while it waits. */
-public int weight() { return Math.toIntExact(Registration.weigh(extras, List.of()) / 4); }
+    /** About as much as a message of this many bytes weighs while it waits. */
+    public int weight() {
+        return Math.toIntExact(Registration.weigh(extras, List.of()) / 4);
+    }
 }

@@ -1,7 +1,5 @@
 package dev.roost.directory;
 
-import java.util.Optional;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.roost.directory.link.Attribute;
@@ -26,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -129,7 +128,8 @@ class LookupPropertiesTest {
                             new Base(base, Base.Kind.GIVEN, null),
                             lease,
                             parameters,
-                            sent, Optional.empty());
+                            sent,
+                            Optional.empty());
             directory.put(registration);
             current.put(handle, registration);
             model.put(handle, new Shown(new Link(Handles.location(handle), endpoint), shown, refreshedAt + 10_000));

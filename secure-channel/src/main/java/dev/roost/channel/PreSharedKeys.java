@@ -1,18 +1,19 @@
 package dev.roost.channel;
 
-import dev.roost.verifier.internal.Base64Url;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.bouncycastle.util.Arrays.concatenate;
+
+import dev.roost.channel.sql.PreSharedKeyTable;
 import dev.roost.store.Database;
+import dev.roost.store.Sql;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.internal.Base64Url;
+import java.security.SecureRandom;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import dev.roost.verifier.Identity;
-import java.security.SecureRandom;
-import dev.roost.store.Sql;
-import dev.roost.channel.sql.PreSharedKeyTable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import static org.bouncycastle.util.Arrays.concatenate;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /** Secrets that stand in for a key pair in DTLS, for peers too small for one. The gateway makes them, and shows each once. */
 public final class PreSharedKeys {
@@ -31,7 +32,9 @@ public final class PreSharedKeys {
     }
 
     /** Adds a listener that hears whose key has been replaced or removed. */
-    public void onWithdrawal(Consumer<Identity> listener) { listeners.add(listener); }
+    public void onWithdrawal(Consumer<Identity> listener) {
+        listeners.add(listener);
+    }
 
     /** Makes a key in place of any earlier one. The key is the bytes of the text. */
     public CompletableFuture<String> issue(Identity identity) {
@@ -47,21 +50,30 @@ public final class PreSharedKeys {
     }
 
     /** Completes with false if there was none. */
-    public CompletableFuture<Boolean> withdraw(Identity identity) { return database.write(sql -> delete(sql, identity)); }
+    public CompletableFuture<Boolean> withdraw(Identity identity) {
+        return database.write(sql -> delete(sql, identity));
+    }
 
     /** It may wait for the database and for a token. */
     public Optional<byte[]> find(Identity identity) {
         Database.await(database.catchUp());
-        return database.read(sql -> PreSharedKeyTable.find(sql, identity)).flatMap(sealed -> sealer.unseal(sealed, label(identity)));
+        return database.read(sql -> PreSharedKeyTable.find(sql, identity))
+                .flatMap(stored -> sealer.unseal(stored, label(identity)));
     }
 
     private boolean delete(Sql sql, Identity identity) {
         boolean found = PreSharedKeyTable.delete(sql, identity);
-        if (found) { sql.afterCommit(() -> announce(identity)); }
+        if (found) {
+            sql.afterCommit(() -> announce(identity));
+        }
         return found;
     }
 
-    private void announce(Identity identity) { listeners.forEach(listener -> listener.accept(identity)); }
+    private void announce(Identity identity) {
+        listeners.forEach(listener -> listener.accept(identity));
+    }
 
-    private static byte[] label(Identity identity) { return concatenate("psk".getBytes(US_ASCII), identity.toBytes()); }
+    private static byte[] label(Identity identity) {
+        return concatenate("psk".getBytes(US_ASCII), identity.toBytes());
+    }
 }

@@ -47,7 +47,8 @@ class GatewayKeysTest {
             assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), true))
                     .hasMessageContaining("is not a private key on P-256");
             Files.delete(p256);
-            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), true)).hasMessageContaining("is missing");
+            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), true))
+                    .hasMessageContaining("is missing");
             assertThat(p256).doesNotExist();
         }
     }

@@ -96,7 +96,8 @@ class HardwareTokenTest {
     void handshakesRunSideBySideOnKeysInTheToken(Method method, Curve curve) {
         try (DataFolder folder = DataFolder.open(path, "test");
                 HardwareToken token = open("gateway")) {
-            Party gateway = Party.of(GatewayKeys.inToken(new FolderShelf(folder), token, false).keyFor(curve));
+            Party gateway = Party.of(
+                    GatewayKeys.inToken(new FolderShelf(folder), token, false).keyFor(curve));
             Party sensor = Party.of(Samples.newKey(curve));
             Responder responder =
                     new Responder(List.of(gateway), Peers.only(sensor.credential()), 100, Clock.systemUTC());
@@ -155,14 +156,17 @@ class HardwareTokenTest {
                 HardwareToken another = open("another");
                 HardwareToken empty = open("empty")) {
             GatewayKeys.inToken(new FolderShelf(folder), token, false);
-            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(other), empty, true)).hasMessageContaining("is missing");
+            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(other), empty, true))
+                    .hasMessageContaining("is missing");
             GatewayKeys.inToken(new FolderShelf(other), another, false);
             GatewayKeys.open(new FolderShelf(withFiles), false);
 
             assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(folder), another, false))
                     .hasMessageContaining("another gateway");
-            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(folder), empty, false)).hasMessageContaining("is missing");
-            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), false)).hasMessageContaining("are in a PKCS#11 token");
+            assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(folder), empty, false))
+                    .hasMessageContaining("is missing");
+            assertThatThrownBy(() -> GatewayKeys.open(new FolderShelf(folder), false))
+                    .hasMessageContaining("are in a PKCS#11 token");
             assertThatThrownBy(() -> GatewayKeys.inToken(new FolderShelf(withFiles), token, false))
                     .hasMessageContaining("in files");
             assertThat(count(empty)).isZero();

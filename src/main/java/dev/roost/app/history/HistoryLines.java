@@ -19,7 +19,9 @@ final class HistoryLines {
                         "  ",
                         RecordTime.of(Math.floor(record.path("t").asDouble())),
                         path,
-                        reading.hasNonNull("sequence") ? "#" + reading.path("sequence") : "(" + reading.path("protection").asText() + ")",
+                        reading.hasNonNull("sequence")
+                                ? "#" + reading.path("sequence")
+                                : "(" + reading.path("protection").asText() + ")",
                         value(record)))
                 .toList();
     }

@@ -32,7 +32,9 @@ public final class ReadingCsv {
                             value instanceof ResolvedRecord.Flag flag ? Boolean.toString(flag.flag()) : "",
                             value instanceof ResolvedRecord.Data data ? text(Base64Url.encode(data.bytes())) : "",
                             number(record.sum()),
-                            reading.isSigned() ? Long.toString(reading.sequence()) : "", reading.receivedAt().toString(), reading.protection().toString()))
+                            reading.isSigned() ? Long.toString(reading.sequence()) : "",
+                            reading.receivedAt().toString(),
+                            reading.protection().toString()))
                     .append("\r\n");
         }
     }

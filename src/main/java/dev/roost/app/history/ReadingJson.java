@@ -19,7 +19,8 @@ public final class ReadingJson {
                 .objectNode()
                 .put("identity", reading.identity().toString())
                 .put("topic", reading.topic())
-                .put("protection", reading.protection().toString()).put("sequence", reading.isSigned() ? reading.sequence() : null)
+                .put("protection", reading.protection().toString())
+                .put("sequence", reading.isSigned() ? reading.sequence() : null)
                 .put("receivedAt", reading.receivedAt().toString())
                 .putRawValue("records", new RawValue(SenmlWriter.json(reading.records())));
         signer.filter(key -> reading.isSigned()).ifPresent(key -> {

@@ -1,12 +1,10 @@
 package dev.roost.app.mqtt;
 
-import java.util.function.BooleanSupplier;
-import dev.roost.broker.StoredReading;
-
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.hivemq.client.mqtt.mqtt5.message.publish.Mqtt5PublishResult;
 import dev.roost.app.cli.Terminal;
+import dev.roost.broker.StoredReading;
 import dev.roost.broker.feed.Feed;
 import dev.roost.broker.feed.StoredPosition;
 import dev.roost.verifier.Identity;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,7 +31,8 @@ public final class MqttBridge implements AutoCloseable {
     private final MqttTarget target;
     private final String clientId;
     private final Feed feed;
-    private final StoredPosition stored; private final BooleanSupplier onDuty;
+    private final StoredPosition stored;
+    private final BooleanSupplier onDuty;
     private volatile long delivered;
     private volatile Optional<String> problem = Optional.of("not connected yet");
     private long retryMillis = FIRST_RETRY_MILLIS;
@@ -44,7 +44,8 @@ public final class MqttBridge implements AutoCloseable {
      */
     public record Status(MqttAddress server, boolean onDuty, Optional<String> problem, long waiting, long dropped) {}
 
-    public MqttBridge(MqttTarget target, Identity gateway, Feed feed, StoredPosition stored, BooleanSupplier onDuty) { this.onDuty = onDuty;
+    public MqttBridge(MqttTarget target, Identity gateway, Feed feed, StoredPosition stored, BooleanSupplier onDuty) {
+        this.onDuty = onDuty;
         this.target = target;
         // A server need not take an identifier of more than 23 letters and digits.
         clientId = "roost" + gateway.toString().substring(0, 18);
@@ -61,14 +62,20 @@ public final class MqttBridge implements AutoCloseable {
     }
 
     public Status status() {
-        return new Status(target.address(), onDuty.getAsBoolean(), problem.filter(any -> onDuty.getAsBoolean()), Math.max(0, feed.end() - delivered), stored.dropped());
+        return new Status(
+                target.address(),
+                onDuty.getAsBoolean(),
+                problem.filter(any -> onDuty.getAsBoolean()),
+                Math.max(0, feed.end() - delivered),
+                stored.dropped());
     }
 
     private void run() {
         try {
             while (true) {
                 try {
-                    awaitDuty(); skipExpired();
+                    awaitDuty();
+                    skipExpired();
                     stored.advance(delivered);
                     deliverUntilFailure();
                 } catch (IOException | RuntimeException e) {
@@ -87,17 +94,21 @@ public final class MqttBridge implements AutoCloseable {
     }
 
     /** Of the gateways that share a database one delivers, and the others keep up with how far it is. */
-private void awaitDuty() throws InterruptedException {
- while (true) {
-  boolean ready = onDuty.getAsBoolean();
-  stored.reload();
-  delivered = Math.max(delivered, stored.position());
-  if (ready) { return; }
-  Thread.sleep(FIRST_RETRY_MILLIS);
- }
-}
+    private void awaitDuty() throws InterruptedException {
+        while (true) {
+            boolean ready = onDuty.getAsBoolean();
+            stored.reload();
+            delivered = Math.max(delivered, stored.position());
+            if (ready) {
+                return;
+            }
+            Thread.sleep(FIRST_RETRY_MILLIS);
+        }
+    }
 
-private void deliverUntilFailure() throws IOException, InterruptedException { try (MqttConnection connection = new MqttConnection(target, clientId)) { while (onDuty.getAsBoolean()) {
+    private void deliverUntilFailure() throws IOException, InterruptedException {
+        try (MqttConnection connection = new MqttConnection(target, clientId)) {
+            while (onDuty.getAsBoolean()) {
                 connection.requireOpen();
                 if (feed.after(delivered, reading -> true) instanceof Feed.Batch batch) {
                     boolean idle = batch.through() == delivered;
@@ -118,10 +129,8 @@ private void deliverUntilFailure() throws IOException, InterruptedException { tr
         List<StoredReading> entries = batch.entries();
         // After a failure the first goes alone: if it is refused again, those behind it are not sent at every retry.
         int ahead = problem.isPresent() ? Math.min(1, entries.size()) : entries.size();
-        List<CompletableFuture<Mqtt5PublishResult>> sent = entries.stream()
-                .limit(ahead)
-                .map(connection::publish)
-                .toList();
+        List<CompletableFuture<Mqtt5PublishResult>> sent =
+                entries.stream().limit(ahead).map(connection::publish).toList();
         for (int i = 0; i < ahead; i++) {
             MqttConnection.confirm(sent.get(i));
             delivered = entries.get(i).position();

@@ -1,11 +1,10 @@
 package dev.roost.app.operations;
 
-import java.time.Instant;
-import dev.roost.store.Sql;
-
 import dev.roost.app.operations.sql.AuditTable;
 import dev.roost.store.Database;
+import dev.roost.store.Sql;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -18,28 +17,39 @@ public final class AuditLog {
 
     private final Database database;
     private final Clock clock;
-    
 
     public AuditLog(Database database, Clock clock) {
         this.database = database;
         this.clock = clock;
-        
     }
 
     /** Notes an action before it is taken. Writes commit in order, so the action cannot reach the disk before its entry. */
     public CompletableFuture<AuditEntry> begin(Token token, String action, @Nullable String subject) {
- Instant now = clock.instant();
- return database.write(sql -> store(sql, new AuditEntry(AuditTable.lastId(sql) + 1, now, token.name(), token.role(), action, subject, AuditEntry.UNANSWERED)));
-}
+        Instant now = clock.instant();
+        return database.write(sql -> store(
+                sql,
+                new AuditEntry(
+                        AuditTable.lastId(sql) + 1,
+                        now,
+                        token.name(),
+                        token.role(),
+                        action,
+                        subject,
+                        AuditEntry.UNANSWERED)));
+    }
 
     /** Completes once the entry is on disk as given. */
-    public CompletableFuture<AuditEntry> save(AuditEntry entry) { return database.write(sql -> store(sql, entry)); }
+    public CompletableFuture<AuditEntry> save(AuditEntry entry) {
+        return database.write(sql -> store(sql, entry));
+    }
 
-private static AuditEntry store(Sql sql, AuditEntry entry) {
- AuditTable.save(sql, entry);
- if (entry.id() % TRIM_EVERY == 0) { KEPT.forEach((role, most) -> AuditTable.keepNewest(sql, role, most)); }
- return entry;
-}
+    private static AuditEntry store(Sql sql, AuditEntry entry) {
+        AuditTable.save(sql, entry);
+        if (entry.id() % TRIM_EVERY == 0) {
+            KEPT.forEach((role, most) -> AuditTable.keepNewest(sql, role, most));
+        }
+        return entry;
+    }
 
     /** Newest first. */
     public List<AuditEntry> below(long id, int limit) {

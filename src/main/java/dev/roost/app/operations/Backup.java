@@ -1,13 +1,12 @@
 package dev.roost.app.operations;
 
-import dev.roost.channel.GatewayKeys;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.operations.sql.DatabaseFile;
+import dev.roost.channel.GatewayKeys;
 import dev.roost.store.PrivateFiles;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -33,15 +32,13 @@ import java.util.zip.ZipOutputStream;
 public final class Backup {
     public static final String DATABASE = "roost.db";
 
-    
-
     /** The first entry, whose time is the backup's. A release that packs other files gives it another number. */
     private static final String MARK = "roost-backup-1";
 
     private Backup() {}
 
     /** Packs a data folder, whether or not a gateway runs on it, into a private file that appears only when whole. */
-    public static void write(Path data, Path file, Instant now) throws IOException { Cluster.requireNotJoined(data);
+    public static void write(Path data, Path file, Instant now) throws IOException {
         Path scratch =
                 Files.createTempDirectory(requireNonNull(file.toAbsolutePath().getParent()), ".roost-backup-");
         try {
@@ -75,8 +72,13 @@ public final class Backup {
             if (mark == null || !mark.getName().equals(MARK)) {
                 throw new CommandFailure(file + " is not a backup that this release of Roost can read");
             }
-            for (String name = ""; !name.equals(DATABASE); ) { ZipEntry entry = zip.getNextEntry();
-if (entry == null || !(entry.getName().equals(DATABASE) || GatewayKeys.FILES.contains(entry.getName()))) { throw new ZipException(DATABASE + " is missing"); } name = entry.getName();
+            for (String name = ""; !name.equals(DATABASE); ) {
+                ZipEntry entry = zip.getNextEntry();
+                if (entry == null
+                        || !(entry.getName().equals(DATABASE) || GatewayKeys.FILES.contains(entry.getName()))) {
+                    throw new ZipException(DATABASE + " is missing");
+                }
+                name = entry.getName();
                 try (OutputStream out = Channels.newOutputStream(PrivateFiles.open(folder.resolve(name)))) {
                     zip.transferTo(out);
                 }
@@ -90,9 +92,13 @@ if (entry == null || !(entry.getName().equals(DATABASE) || GatewayKeys.FILES.con
     }
 
     /** The keys, or else the file that names those in a token. */
-static List<String> keysIn(Path folder) { return GatewayKeys.FILES.stream().filter(name -> Files.exists(folder.resolve(name))).toList(); }
+    static List<String> keysIn(Path folder) {
+        return GatewayKeys.FILES.stream()
+                .filter(name -> Files.exists(folder.resolve(name)))
+                .toList();
+    }
 
-static void moveDurably(Path from, Path to) throws IOException {
+    static void moveDurably(Path from, Path to) throws IOException {
         sync(from);
         Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
         sync(requireNonNull(to.toAbsolutePath().getParent()));

@@ -36,8 +36,9 @@ public final class BackupCommand implements Callable<Integer> {
         if (Files.exists(file)) {
             throw new CommandFailure(file + " already exists; give the name of a new file");
         }
+        Cluster.requireNotJoined(data);
         try {
-            for (String name : Iterables.concat(List.of(Backup.DATABASE), Backup.KEYS)) {
+            for (String name : Iterables.concat(List.of(Backup.DATABASE), Backup.keysIn(data))) {
                 if (!Files.isReadable(data.resolve(name))) {
                     throw new CommandFailure("cannot read " + data.resolve(name)
                             + "; give the gateway's folder with --data, and run this as its user");

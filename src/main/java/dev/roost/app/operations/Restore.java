@@ -1,11 +1,9 @@
 package dev.roost.app.operations;
 
-import java.util.Set;
-import dev.roost.channel.FolderShelf;
 import com.google.common.collect.Sets;
-
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.operations.sql.RestoreTables;
+import dev.roost.channel.FolderShelf;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.store.DataFolder;
 import dev.roost.store.Database;
@@ -18,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -27,7 +26,8 @@ record Restore(Path backup, Aftermath aftermath, Consumer<String> report) {
             List.of(Backup.DATABASE, Backup.DATABASE + "-wal", Backup.DATABASE + "-shm");
 
     void into(DataFolder folder, boolean mayReplace) throws IOException {
-        Cluster.requireNotJoined(folder.path()); boolean inUse = !gatewayFilesIn(folder).isEmpty();
+        Cluster.requireNotJoined(folder.path());
+        boolean inUse = !gatewayFilesIn(folder).isEmpty();
         if (inUse && !mayReplace) {
             throw new CommandFailure(folder.path()
                     + " already holds a gateway's data; give another --data, or --replace to move that data aside");
@@ -41,10 +41,14 @@ record Restore(Path backup, Aftermath aftermath, Consumer<String> report) {
                 notes.add("The data that was here is in " + setAside(folder) + ".");
             }
             List<String> restored = new ArrayList<>(Backup.keysIn(stage));
-for (String name : Sets.difference(Set.copyOf(Backup.keysIn(folder.path())), Set.copyOf(restored))) { Files.delete(folder.resolve(name)); }
-restored.add(Backup.DATABASE);
-// The database comes last: a gateway that finds keys without one refuses to start.
-            for (String name : restored) { Backup.moveDurably(staged.resolve(name), folder.resolve(name)); }
+            for (String name : Sets.difference(Set.copyOf(Backup.keysIn(folder.path())), Set.copyOf(restored))) {
+                Files.delete(folder.resolve(name));
+            }
+            restored.add(Backup.DATABASE);
+            // The database comes last: a gateway that finds keys without one refuses to start.
+            for (String name : restored) {
+                Backup.moveDurably(staged.resolve(name), folder.resolve(name));
+            }
             notes.forEach(report);
         } finally {
             Backup.delete(stage);
@@ -63,10 +67,8 @@ restored.add(Backup.DATABASE);
         Path file = staged.resolve(Backup.DATABASE);
         // Migrates it, so that the statements below find today's tables.
         Database.sqlite(file, true).close();
-        List<String> notes = new ArrayList<>(List.of(
-                "Restored the backup of " + taken + ".",
-                
-                catchUp(file, later)));
+        List<String> notes = new ArrayList<>(List.of("Restored the backup of " + taken + ".", catchUp(file, later)));
+
         try (Database database = Database.sqlite(file, true)) {
             notes.addAll(Database.await(database.write(sql -> aftermath.apply(sql, "taken at " + taken))));
         }
@@ -88,12 +90,10 @@ restored.add(Backup.DATABASE);
         }
     }
 
-    
-
     /** The keys are only copied, so that a crash never leaves a folder that looks new. */
     private Path setAside(DataFolder folder) throws IOException {
-        Path aside = folder.resolve(
-                "replaced-" + aftermath.now().truncatedTo(ChronoUnit.MILLIS).toString().replaceAll("[-:]", ""));
+        Path aside = folder.resolve("replaced-"
+                + aftermath.now().truncatedTo(ChronoUnit.MILLIS).toString().replaceAll("[-:]", ""));
         PrivateFiles.createFolder(aside);
         // Listed afresh, since reading the database has made its log files.
         for (String name : gatewayFilesIn(folder)) {

@@ -1,15 +1,13 @@
 package dev.roost.app.operations;
 
-import java.util.function.Function;
-import dev.roost.store.Sql;
-import com.google.common.collect.Maps;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.roost.app.operations.sql.TokenTable;
 import dev.roost.store.Database;
+import dev.roost.store.Sql;
 import dev.roost.verifier.internal.Quote;
 import java.security.SecureRandom;
 import java.text.Normalizer;
@@ -20,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The gateway's own token and the named ones. All are in memory, and change there only after the disk has. */
@@ -51,13 +50,22 @@ public final class Tokens {
         this.own = new Token(OWN_NAME, Role.ADMIN, ownHash, Instant.EPOCH);
         this.database = database;
         this.clock = clock;
-        take(database.read(TokenTable::all)); TokenTable.follow(database, this::take); }
+        take(database.read(TokenTable::all));
+        TokenTable.follow(database, this::take);
+    }
 
-private void take(List<Token> all) { named = Maps.uniqueIndex(all, Token::hash); }
+    private void take(List<Token> all) {
+        named = Maps.uniqueIndex(all, Token::hash);
+    }
 
-private <T> T change(Function<Sql, T> work) {
- return Database.await(database.write(sql -> { T result = work.apply(sql); List<Token> all = TokenTable.all(sql); sql.afterCommit(() -> take(all)); return result; }));
-}
+    private <T> T change(Function<Sql, T> work) {
+        return Database.await(database.write(sql -> {
+            T result = work.apply(sql);
+            List<Token> all = TokenTable.all(sql);
+            sql.afterCommit(() -> take(all));
+            return result;
+        }));
+    }
 
     public static String newSecret() {
         byte[] random = new byte[RANDOM_BYTES];
@@ -93,14 +101,17 @@ private <T> T change(Function<Sql, T> work) {
                     "a token's name is 1 to 60 letters, digits, spaces and . _ @ ' - that start with a letter or digit, not "
                             + Quote.of(name));
         }
-        
+
         if (named.size() >= MOST) {
             throw new Conflict("there already are " + MOST + " tokens; revoke one first");
         }
         // The prefix lets a scanner for leaked secrets know one.
         String secret = "roost_" + newSecret();
         Token token = new Token(name, role, hash(secret), Instant.ofEpochMilli(clock.millis()));
-        if (name.equalsIgnoreCase(OWN_NAME) || !change(sql -> called(name).isEmpty() && TokenTable.add(sql, token) > 0)) { throw new Conflict("there already is a token named " + name); }
+        if (name.equalsIgnoreCase(OWN_NAME)
+                || !change(sql -> called(name).isEmpty() && TokenTable.add(sql, token) > 0)) {
+            throw new Conflict("there already is a token named " + name);
+        }
         return new Issued(token, secret);
     }
 

@@ -1,25 +1,25 @@
 package dev.roost.app.rest;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.roost.registry.Applications;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.micronaut.http.annotation.Get;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.micronaut.http.annotation.Body;
-import io.micronaut.scheduling.annotation.ExecuteOn;
-import io.micronaut.http.annotation.Post;
-import io.micronaut.http.HttpStatus;
-import io.micronaut.http.MediaType;
 import dev.roost.registry.Application;
-import java.util.concurrent.CompletableFuture;
+import dev.roost.registry.Applications;
+import dev.roost.registry.Details;
 import dev.roost.verifier.Identity;
 import io.micronaut.http.HttpResponse;
-import io.micronaut.http.annotation.Delete;
-import io.micronaut.scheduling.TaskExecutors;
-import dev.roost.registry.Details;
+import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Body;
 import io.micronaut.http.annotation.Consumes;
 import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Delete;
+import io.micronaut.http.annotation.Get;
+import io.micronaut.http.annotation.Post;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** The programs that may use the authenticated channels. */
 @Controller("/api/v1/applications")
@@ -29,12 +29,18 @@ final class ApplicationController {
     private final Applications applications;
     private final DeviceViews devices;
 
-    ApplicationController(Applications applications, DeviceViews devices) { this.applications = applications; this.devices = devices; }
+    ApplicationController(Applications applications, DeviceViews devices) {
+        this.applications = applications;
+        this.devices = devices;
+    }
 
     @Get
     JsonNode list() {
         ObjectNode page = JsonNodeFactory.instance.objectNode();
-        page.putArray("items").addAll(applications.all().stream().map(ApplicationController::view).toList());
+        page.putArray("items")
+                .addAll(applications.all().stream()
+                        .map(ApplicationController::view)
+                        .toList());
         return page;
     }
 
@@ -44,22 +50,37 @@ final class ApplicationController {
         JsonNode given = Inputs.object(body, List.of("identity", "name", "read", "own"));
         Identity identity = Admission.identityIn(given);
         if (devices.isRevoked(identity)) {
-            throw new Problem(HttpStatus.CONFLICT, identity + " is a revoked device; an application needs a key of its own");
+            throw new Problem(
+                    HttpStatus.CONFLICT, identity + " is a revoked device; an application needs a key of its own");
         }
         Application before = applications.find(identity).orElse(new Application(identity, null, true, false));
-        Application after = new Application(identity, new Details(before.name(), null).changedBy(Admission.detailsIn(given)).name(),
-            Inputs.flag(given, "read").orElse(before.mayRead()), Inputs.flag(given, "own").orElse(before.mayOwn()));
-        return applications.authorize(after).thenApply(isNew -> isNew ? HttpResponse.created(view(after)) : HttpResponse.ok(view(after)));
+        Application after = new Application(
+                identity,
+                new Details(before.name(), null)
+                        .changedBy(Admission.detailsIn(given))
+                        .name(),
+                Inputs.flag(given, "read").orElse(before.mayRead()),
+                Inputs.flag(given, "own").orElse(before.mayOwn()));
+        return applications
+                .authorize(after)
+                .thenApply(isNew -> isNew ? HttpResponse.created(view(after)) : HttpResponse.ok(view(after)));
     }
 
     @Delete("/{identity}")
     CompletableFuture<JsonNode> revoke(String identity) {
         Identity application = Inputs.identity(identity);
-        return applications.revoke(application).thenApply(revoked -> view(revoked.orElseThrow(() -> new Problem(HttpStatus.NOT_FOUND, "no application has the identity " + application))));
+        return applications
+                .revoke(application)
+                .thenApply(revoked -> view(revoked.orElseThrow(
+                        () -> new Problem(HttpStatus.NOT_FOUND, "no application has the identity " + application))));
     }
 
     private static ObjectNode view(Application application) {
-        return JsonNodeFactory.instance.objectNode().put("identity", application.identity().toString()).put("name", application.name())
-            .put("read", application.mayRead()).put("own", application.mayOwn());
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("identity", application.identity().toString())
+                .put("name", application.name())
+                .put("read", application.mayRead())
+                .put("own", application.mayOwn());
     }
 }

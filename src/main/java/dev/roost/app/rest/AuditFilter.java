@@ -1,9 +1,8 @@
 package dev.roost.app.rest;
 
-import dev.roost.app.operations.Token;
-
 import dev.roost.app.operations.AuditEntry;
 import dev.roost.app.operations.AuditLog;
+import dev.roost.app.operations.Token;
 import io.micronaut.core.annotation.Order;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.MutableHttpResponse;
@@ -28,7 +27,7 @@ final class AuditFilter {
 
     private record Begun(String token, String action, CompletableFuture<AuditEntry> entry) {}
 
-AuditFilter(AuditLog log, ApiDocument api) {
+    AuditFilter(AuditLog log, ApiDocument api) {
         this.api = api;
         this.log = log;
     }
@@ -40,18 +39,26 @@ AuditFilter(AuditLog log, ApiDocument api) {
             String action = api.summary(
                     request.getMethodName(),
                     route.getRouteInfo().getUriMatchTemplate().toString());
-            Token token = Caller.of(request).token(); request.setAttribute(ENTRY, new Begun(token.name(), action, log.begin(token, action, Actions.target(route))));
+            Token token = Caller.of(request).token();
+            request.setAttribute(
+                    ENTRY, new Begun(token.name(), action, log.begin(token, action, Actions.target(route))));
         }
     }
 
     @ResponseFilter
     CompletableFuture<MutableHttpResponse<?>> end(HttpRequest<?> request, MutableHttpResponse<?> response) {
-        return request.getAttribute(ENTRY, Begun.class).map(begun -> begun.entry.thenCompose(entry -> log.save(entry.endedWith(response.code(), Actions.subject(entry.subject(), response))))
+        return request.getAttribute(ENTRY, Begun.class)
+                .map(begun -> begun.entry
+                        .thenCompose(entry ->
+                                log.save(entry.endedWith(response.code(), Actions.subject(entry.subject(), response))))
                         .<MutableHttpResponse<?>>handle((saved, failure) -> {
                             // The action stands either way, so its answer must not be turned into an error.
                             if (failure != null) {
                                 LOG.error(
-                                        "The audit log has missed: {}, by {}, with {}", begun.action, begun.token, response.code());
+                                        "The audit log has missed: {}, by {}, with {}",
+                                        begun.action,
+                                        begun.token,
+                                        response.code());
                             }
                             return response;
                         }))

@@ -1,9 +1,8 @@
 package dev.roost.app.rest;
 
-import dev.roost.store.Database;
-
 import dev.roost.app.operations.Backup;
 import dev.roost.store.DataFolder;
+import dev.roost.store.Database;
 import dev.roost.store.PrivateFiles;
 import dev.roost.store.StoreException;
 import io.micronaut.http.HttpStatus;
@@ -27,9 +26,11 @@ import java.util.concurrent.Semaphore;
 final class BackupController {
     private final Semaphore turn = new Semaphore(1);
     private final DataFolder folder;
-    private final Database database; private final Clock clock;
+    private final Database database;
+    private final Clock clock;
 
-    BackupController(DataFolder folder, Database database, Clock clock) { this.database = database;
+    BackupController(DataFolder folder, Database database, Clock clock) {
+        this.database = database;
         this.folder = folder;
         this.clock = clock;
     }
@@ -38,7 +39,10 @@ final class BackupController {
     @Post
     @Consumes(MediaType.ALL)
     @Produces(MediaType.ALL)
-    StreamedFile take() { if (database.isShared()) { throw new Problem(HttpStatus.CONFLICT, "this gateway's data is in PostgreSQL; back it up with pg_dump"); }
+    StreamedFile take() {
+        if (database.isShared()) {
+            throw new Problem(HttpStatus.CONFLICT, "this gateway's data is in PostgreSQL; back it up with pg_dump");
+        }
         if (!turn.tryAcquire()) {
             throw new Problem(HttpStatus.CONFLICT, "another backup is being taken");
         }

@@ -1,12 +1,12 @@
 package dev.roost.app.rest;
 
-import io.micronaut.http.HttpRequest;
-import io.micronaut.core.annotation.Order;
 import dev.roost.store.Database;
-import io.micronaut.http.annotation.ServerFilter;
-import java.util.concurrent.CompletableFuture;
+import io.micronaut.core.annotation.Order;
+import io.micronaut.http.HttpRequest;
 import io.micronaut.http.annotation.RequestFilter;
+import io.micronaut.http.annotation.ServerFilter;
 import io.micronaut.http.server.annotation.PreMatching;
+import java.util.concurrent.CompletableFuture;
 
 /** Makes a request see all that was answered before it was sent, whichever gateway answered. */
 @ServerFilter("/api/v1/**")
@@ -14,10 +14,14 @@ import io.micronaut.http.server.annotation.PreMatching;
 final class CatchUpFilter {
     private final Database database;
 
-    CatchUpFilter(Database database) { this.database = database; }
+    CatchUpFilter(Database database) {
+        this.database = database;
+    }
 
     /** If the database is away, whatever needs it fails by itself, and the rest is served from memory. */
     @RequestFilter
     @PreMatching
-    CompletableFuture<HttpRequest<?>> catchUp(HttpRequest<?> request) { return database.catchUp().handle((done, failure) -> request); }
+    CompletableFuture<HttpRequest<?>> catchUp(HttpRequest<?> request) {
+        return database.catchUp().handle((done, failure) -> request);
+    }
 }

@@ -57,7 +57,8 @@ final class DeviceController {
     /** Renames or relocates a device, and leaves its state. An empty string clears a field. */
     @Patch("/{identity}")
     CompletableFuture<JsonNode> describe(String identity, @Body byte[] body) {
-        Identity device = Inputs.identity(identity); JsonNode change = Inputs.object(body, List.of("name", "location", "signaturesRequired"));
+        Identity device = Inputs.identity(identity);
+        JsonNode change = Inputs.object(body, List.of("name", "location", "signaturesRequired"));
         return fleet.describe(device, Admission.detailsIn(change), Inputs.flag(change, "signaturesRequired"))
                 .thenApply(admitted -> {
                     JsonNode view = views.require(device);

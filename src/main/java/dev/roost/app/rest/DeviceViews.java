@@ -89,7 +89,8 @@ final class DeviceViews {
                 .put("name", device.details().name())
                 .put("location", device.details().location())
                 .put("sequence", device.counter().sequence())
-                .put("silent", isSilent(device)).put("signaturesRequired", device.signaturesRequired())
+                .put("silent", isSilent(device))
+                .put("signaturesRequired", device.signaturesRequired())
                 .put(
                         "lifetime",
                         registration.map(current -> current.lease().seconds()).orElse(null))

@@ -24,7 +24,9 @@ final class HealthController {
     @Produces({MediaType.APPLICATION_JSON, MediaType.ALL})
     JsonNode health() {
         if (!database.isHealthy()) {
-            throw new Problem(HttpStatus.SERVICE_UNAVAILABLE, "the database cannot be written, or is damaged; the log has the cause");
+            throw new Problem(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "the database cannot be written, or is damaged; the log has the cause");
         }
         return JsonNodeFactory.instance.objectNode().put("status", "UP");
     }

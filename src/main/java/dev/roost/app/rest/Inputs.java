@@ -1,7 +1,5 @@
 package dev.roost.app.rest;
 
-import java.util.Optional;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import dev.roost.verifier.Identity;
@@ -13,6 +11,7 @@ import io.micronaut.http.HttpRequest;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -96,9 +95,11 @@ final class Inputs {
         return object.path(name).textValue();
     }
 
-/** A boolean member; empty if it is left out, or is null. */
-static Optional<Boolean> flag(JsonNode object, String name) {
- if (object.hasNonNull(name) && !object.get(name).isBoolean()) { throw Problem.badRequest(name + " must be true or false"); }
- return object.hasNonNull(name) ? Optional.of(object.get(name).booleanValue()) : Optional.empty();
-}
+    /** A boolean member; empty if it is left out, or is null. */
+    static Optional<Boolean> flag(JsonNode object, String name) {
+        if (object.hasNonNull(name) && !object.get(name).isBoolean()) {
+            throw Problem.badRequest(name + " must be true or false");
+        }
+        return object.hasNonNull(name) ? Optional.of(object.get(name).booleanValue()) : Optional.empty();
+    }
 }

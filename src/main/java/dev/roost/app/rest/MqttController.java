@@ -25,7 +25,9 @@ final class MqttController {
     JsonNode status() {
         ObjectNode view = JsonNodeFactory.instance.objectNode();
         return bridge.map(MqttBridge::status)
-                .map(status -> view.put("state", !status.onDuty() ? "standby" : status.problem().isEmpty() ? "delivering" : "retrying")
+                .map(status -> view.put(
+                                "state",
+                                !status.onDuty() ? "standby" : status.problem().isEmpty() ? "delivering" : "retrying")
                         .put("server", status.server().toString())
                         .put("problem", status.problem().orElse(null))
                         .put("waiting", status.waiting())

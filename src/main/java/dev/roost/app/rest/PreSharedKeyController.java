@@ -1,21 +1,21 @@
 package dev.roost.app.rest;
 
-import io.micronaut.http.MediaType;
-import io.micronaut.http.annotation.Delete;
-import java.util.concurrent.CompletableFuture;
-import io.micronaut.scheduling.TaskExecutors;
-import dev.roost.verifier.Identity;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.micronaut.http.annotation.Post;
-import dev.roost.registry.Rights;
-import io.micronaut.http.annotation.Consumes;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.micronaut.http.annotation.Controller;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.roost.channel.PreSharedKeys;
+import dev.roost.registry.Rights;
+import dev.roost.verifier.Identity;
 import io.micronaut.http.HttpResponse;
-import io.micronaut.scheduling.annotation.ExecuteOn;
 import io.micronaut.http.HttpStatus;
+import io.micronaut.http.MediaType;
+import io.micronaut.http.annotation.Consumes;
+import io.micronaut.http.annotation.Controller;
+import io.micronaut.http.annotation.Delete;
+import io.micronaut.http.annotation.Post;
+import io.micronaut.scheduling.TaskExecutors;
+import io.micronaut.scheduling.annotation.ExecuteOn;
+import java.util.concurrent.CompletableFuture;
 
 /** Pre-shared keys for DTLS, of devices and of applications. */
 @Controller("/api/v1/pre-shared-keys")
@@ -25,7 +25,10 @@ final class PreSharedKeyController {
     private final PreSharedKeys keys;
     private final Rights rights;
 
-    PreSharedKeyController(PreSharedKeys keys, Rights rights) { this.keys = keys; this.rights = rights; }
+    PreSharedKeyController(PreSharedKeys keys, Rights rights) {
+        this.keys = keys;
+        this.rights = rights;
+    }
 
     @Post("/{identity}")
     CompletableFuture<HttpResponse<JsonNode>> issue(String identity) {
@@ -40,10 +43,14 @@ final class PreSharedKeyController {
     CompletableFuture<JsonNode> withdraw(String identity) {
         Identity peer = Inputs.identity(identity);
         return keys.withdraw(peer).thenApply(found -> {
-            if (!found) { throw new Problem(HttpStatus.NOT_FOUND, peer + " has no pre-shared key"); }
+            if (!found) {
+                throw new Problem(HttpStatus.NOT_FOUND, peer + " has no pre-shared key");
+            }
             return view(peer);
         });
     }
 
-    private static ObjectNode view(Identity peer) { return JsonNodeFactory.instance.objectNode().put("identity", peer.toString()); }
+    private static ObjectNode view(Identity peer) {
+        return JsonNodeFactory.instance.objectNode().put("identity", peer.toString());
+    }
 }

@@ -1,13 +1,12 @@
 package dev.roost.app.rest;
 
-import dev.roost.verifier.internal.Base64Url;
-import dev.roost.channel.edhoc.Party;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.roost.app.operations.Token;
 import dev.roost.channel.GatewayKeys;
+import dev.roost.channel.edhoc.Party;
+import dev.roost.verifier.internal.Base64Url;
 import io.micronaut.http.HttpRequest;
 import io.micronaut.http.annotation.Controller;
 import io.micronaut.http.annotation.Get;
@@ -42,6 +41,8 @@ final class SessionController {
         gateway.putObject("identities")
                 .put("Ed25519", keys.ed25519().identity().toString())
                 .put("P-256", keys.p256().identity().toString());
-        return gateway.put("edhocCredential", Base64Url.encode(Party.of(keys.p256()).credential().encoded()));
+        return gateway.put(
+                "edhocCredential",
+                Base64Url.encode(Party.of(keys.p256()).credential().encoded()));
     }
 }

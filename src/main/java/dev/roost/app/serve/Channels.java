@@ -1,33 +1,33 @@
 package dev.roost.app.serve;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ArrayBlockingQueue;
-import dev.roost.coap.Tunnel;
-import java.util.Optional;
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.roost.registry.Handshakes;
-import java.util.List;
-import dev.roost.channel.coap.EdhocResource;
-import dev.roost.channel.sql.ContextTable;
-import dev.roost.channel.coap.dtls.DtlsPort;
-import dev.roost.store.Database;
-import dev.roost.coap.Resource;
-import dev.roost.channel.oscore.Contexts;
-import java.util.concurrent.CompletableFuture;
-import dev.roost.verifier.Identity;
 import dev.roost.channel.GatewayKeys;
-import dev.roost.coap.RefusalListener;
+import dev.roost.channel.PreSharedKeys;
+import dev.roost.channel.coap.ChannelServer;
+import dev.roost.channel.coap.EdhocResource;
 import dev.roost.channel.coap.OscoreTunnel;
+import dev.roost.channel.coap.dtls.DtlsPort;
 import dev.roost.channel.edhoc.KnownPeers;
 import dev.roost.channel.edhoc.Party;
-import dev.roost.directory.Quota;
 import dev.roost.channel.edhoc.Responder;
-import java.util.concurrent.ThreadPoolExecutor;
-import dev.roost.coap.KnownOptions;
-import dev.roost.channel.coap.ChannelServer;
-import dev.roost.channel.PreSharedKeys;
+import dev.roost.channel.oscore.Contexts;
+import dev.roost.channel.sql.ContextTable;
 import dev.roost.coap.CoapListener;
-import com.google.common.primitives.Ints;
+import dev.roost.coap.KnownOptions;
+import dev.roost.coap.RefusalListener;
+import dev.roost.coap.Resource;
+import dev.roost.coap.Tunnel;
+import dev.roost.directory.Quota;
+import dev.roost.registry.Handshakes;
+import dev.roost.store.Database;
+import dev.roost.verifier.Identity;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** EDHOC, OSCORE and DTLS, joined to the registry. */
@@ -45,7 +45,8 @@ final class Channels implements AutoCloseable {
     final PreSharedKeys preShared;
     final Contexts contexts;
     final Responder responder;
-    private final ExecutorService arithmetic = pool("roost-edhoc", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
+    private final ExecutorService arithmetic =
+            pool("roost-edhoc", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
     private final ExecutorService lookups = pool("roost-contexts", 1);
     private final Core core;
 
@@ -54,22 +55,40 @@ final class Channels implements AutoCloseable {
         GatewayKeys keys = core.keys;
         Handshakes handshakes = core.handshakes;
         ContextTable table = new ContextTable(database, lookups);
-        contexts = new Contexts(table, keys.sealer(), handshakes::admits, Ints.saturatedCast(Quota.heapDividedBy(8) / CONTEXT_BYTES), lookups);
+        contexts = new Contexts(
+                table,
+                keys.sealer(),
+                handshakes::admits,
+                Ints.saturatedCast(Quota.heapDividedBy(8) / CONTEXT_BYTES),
+                lookups);
         table.follow(contexts::release);
-        responder = new Responder(List.of(Party.of(keys.p256()), Party.of(keys.ed25519())), new KnownPeers(handshakes::keyOf), HALF_OPEN_HANDSHAKES, settings.clock);
-        ChannelServer server = new ChannelServer(responder, contexts, handshakes::enter, KnownOptions.ORDINARY, arithmetic);
+        responder = new Responder(
+                List.of(Party.of(keys.p256()), Party.of(keys.ed25519())),
+                new KnownPeers(handshakes::keyOf),
+                HALF_OPEN_HANDSHAKES,
+                settings.clock);
+        ChannelServer server =
+                new ChannelServer(responder, contexts, handshakes::enter, KnownOptions.ORDINARY, arithmetic);
         tunnel = new OscoreTunnel(server);
         edhoc = new EdhocResource(server, responder);
         preShared = new PreSharedKeys(database, keys.sealer());
-        dtls = settings.channelSettings.noDtls ? Optional.empty()
-            : Optional.of(new DtlsPort(keys, settings.channelSettings.chainFor(keys.p256().identity()), handshakes, preShared, refusals));
+        dtls = settings.channelSettings.noDtls
+                ? Optional.empty()
+                : Optional.of(new DtlsPort(
+                        keys,
+                        settings.channelSettings.chainFor(keys.p256().identity()),
+                        handshakes,
+                        preShared,
+                        refusals));
         preShared.onWithdrawal(this::endDtls);
     }
 
     /** From now on, a peer that loses a right loses what it had open with it. */
     void enforceAt(CoapListener coap) {
         core.registry.onChange(device -> {
-            if (device.revoked()) { review(device.identity(), coap); }
+            if (device.revoked()) {
+                review(device.identity(), coap);
+            }
         });
         core.registry.afterDelete(identity -> review(identity, coap));
         core.applications.onChange(identity -> review(identity, coap));
@@ -84,12 +103,21 @@ final class Channels implements AutoCloseable {
     }
 
     private void endDtls(Identity peer) {
-        CompletableFuture.delayedExecutor(LAST_WORD_MILLIS, TimeUnit.MILLISECONDS, Runnable::run).execute(() -> dtls.ifPresent(port -> port.end(peer)));
+        CompletableFuture.delayedExecutor(LAST_WORD_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> dtls.ifPresent(port -> port.end(peer)));
     }
 
     private static ExecutorService pool(String name, int threads) {
-        return new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(WAITING_STEPS),
-            new ThreadFactoryBuilder().setNameFormat(name + "-%d").setDaemon(true).build());
+        return new ThreadPoolExecutor(
+                threads,
+                threads,
+                0,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(WAITING_STEPS),
+                new ThreadFactoryBuilder()
+                        .setNameFormat(name + "-%d")
+                        .setDaemon(true)
+                        .build());
     }
 
     @Override

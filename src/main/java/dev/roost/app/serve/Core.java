@@ -1,13 +1,6 @@
 package dev.roost.app.serve;
 
-import dev.roost.registry.Applications;
-import java.util.Map;
-import dev.roost.registry.Rights;
-import dev.roost.registry.Handshakes;
-import dev.roost.directory.Challenges;
 import dev.roost.broker.BareReadings;
-import dev.roost.directory.signed.ChannelRegistrar;
-
 import dev.roost.broker.Ingest;
 import dev.roost.broker.SensorTopics;
 import dev.roost.broker.coap.CollectionResource;
@@ -25,6 +18,7 @@ import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.plain.PlainTopics;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.coap.Resource;
+import dev.roost.directory.Challenges;
 import dev.roost.directory.Directory;
 import dev.roost.directory.coap.Discovery;
 import dev.roost.directory.coap.LookupObservers;
@@ -32,9 +26,13 @@ import dev.roost.directory.coap.LookupResource;
 import dev.roost.directory.coap.RegistrationResource;
 import dev.roost.directory.coap.SimpleRegistrationResource;
 import dev.roost.directory.plain.PlainRegistrations;
+import dev.roost.directory.signed.ChannelRegistrar;
 import dev.roost.directory.signed.Registrar;
 import dev.roost.directory.signed.SignedRegistrations;
+import dev.roost.registry.Applications;
 import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.Handshakes;
+import dev.roost.registry.Rights;
 import dev.roost.registry.Turns;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
@@ -42,6 +40,7 @@ import dev.roost.verifier.internal.Window;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The registry, the directory and the broker, joined to each other and to the database. */
@@ -50,7 +49,10 @@ final class Core implements AutoCloseable {
     private static final Duration EACH_SECOND = Duration.ofSeconds(1);
 
     final DeviceRegistry registry;
-    final Applications applications; final Rights rights; final Handshakes handshakes; final SignedRegistrations registrations;
+    final Applications applications;
+    final Rights rights;
+    final Handshakes handshakes;
+    final SignedRegistrations registrations;
     final ReadingLog log;
     final Feed feed;
     final Ingest ingest;
@@ -61,14 +63,19 @@ final class Core implements AutoCloseable {
 
     final Turns<Identity> turns =
             new Turns<>("roost-verify", Runtime.getRuntime().availableProcessors());
-    private final PlainRegistrations plainRegistrations; private final PlainTopics plainTopics;
+    private final PlainRegistrations plainRegistrations;
+    private final PlainTopics plainTopics;
     private final Subscribers subscribers;
     private final Chores chores = new Chores();
 
-    Core(Settings settings, Storage storage) { Database database = storage.database;
+    Core(Settings settings, Storage storage) {
+        Database database = storage.database;
         Clock clock = settings.clock;
         registry = new DeviceRegistry(database, turns, settings.enrollment(), clock);
-        applications = new Applications(database); rights = new Rights(registry, applications, settings.rights()); handshakes = new Handshakes(database, rights); keys = storage.openKeys(settings, registry.anyHasRegistered());
+        applications = new Applications(database);
+        rights = new Rights(registry, applications, settings.rights());
+        handshakes = new Handshakes(database, rights);
+        keys = storage.openKeys(settings, registry.anyHasRegistered());
         // Before the registrations, whose lifetimes run from the last reading.
         log = new ChainedLog(database, registry);
 
@@ -77,20 +84,33 @@ final class Core implements AutoCloseable {
 
         feed = new Feed(database, log, clock);
         subscribers = new Subscribers(clock);
-        plainRegistrations = new PlainRegistrations(database, directory, rights,
-                        settings.maxUnsignedRegistrations,
-                        settings.maxUnsignedRegistrationSize, clock);
-        plainTopics = new PlainTopics(database, rights,
-                        new PlainTopics.Bounds(
-                                settings.maxUnsignedTopics, settings.maxUnsignedTopicSize, settings.maxUnsignedRate), clock);
+        plainRegistrations = new PlainRegistrations(
+                database,
+                directory,
+                rights,
+                settings.maxUnsignedRegistrations,
+                settings.maxUnsignedRegistrationSize,
+                clock);
+        plainTopics = new PlainTopics(
+                database,
+                rights,
+                new PlainTopics.Bounds(
+                        settings.maxUnsignedTopics, settings.maxUnsignedTopicSize, settings.maxUnsignedRate),
+                clock);
 
         Registrar registrar = new Registrar(
                 registry,
                 registrations,
                 keys::answering,
-                new Registrar.Policy(settings.challenge, settings.allowWeakCurves), new Challenges(keys.secretFor("run " + feed.run()), clock),
+                new Registrar.Policy(settings.challenge, settings.allowWeakCurves),
+                new Challenges(keys.secretFor("run " + feed.run()), clock),
                 clock);
-        ingest = new Ingest(registry, registrations, log, settings.verifier(), new BareReadings(rights, Optional.ofNullable(settings.maxAge), clock));
+        ingest = new Ingest(
+                registry,
+                registrations,
+                log,
+                settings.verifier(),
+                new BareReadings(rights, Optional.ofNullable(settings.maxAge), clock));
         mailboxes = new Mailboxes(database, registry, registrations, turns, clock);
         Courier courier = new Courier(
                 registry,
@@ -106,7 +126,12 @@ final class Core implements AutoCloseable {
                 new AskResource(courier),
                 new ShortPathResource(ingest, mailboxes),
                 new SensorTopicResource(ingest, mailboxes, sensorTopics, log, subscribers),
-                new RegistrationResource(registrar, new ChannelRegistrar(registrations, handshakes, rights, clock), registrations, plainRegistrations, mailboxes::waitForHandle),
+                new RegistrationResource(
+                        registrar,
+                        new ChannelRegistrar(registrations, handshakes, rights, clock),
+                        registrations,
+                        plainRegistrations,
+                        mailboxes::waitForHandle),
                 new SimpleRegistrationResource(plainRegistrations, clock),
                 new LookupResource(directory, lookupObservers),
                 new Discovery(List.of(CollectionResource.LINK)),
@@ -116,13 +141,35 @@ final class Core implements AutoCloseable {
 
         chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);
         chores.repeat("timed-observers", OFTEN, subscribers::notifyDue);
-        Map<String, Runnable> upkeep = Map.of("checkpoint", log::maintain, "old-commands", mailboxes::tidy,
- "expired-registrations", () -> plainRegistrations.collectGarbage().join(), "expired-topics", () -> plainTopics.deleteExpired().join());
-upkeep.forEach((name, chore) -> chores.repeat(name, EACH_SECOND, () -> { if (database.leads()) { chore.run(); } })); }
+        Map<String, Runnable> upkeep = Map.of(
+                "checkpoint",
+                log::maintain,
+                "old-commands",
+                mailboxes::tidy,
+                "expired-registrations",
+                () -> plainRegistrations.collectGarbage().join(),
+                "expired-topics",
+                () -> plainTopics.deleteExpired().join());
+        upkeep.forEach((name, chore) -> chores.repeat(name, EACH_SECOND, () -> {
+            if (database.leads()) {
+                chore.run();
+            }
+        }));
+    }
 
     /** What the REST API's controllers are given. */
     List<Object> services() {
-        return List.of(registry, applications, rights, registry.kits(), registry.fleet(), registrations, log, directory, keys, mailboxes);
+        return List.of(
+                registry,
+                applications,
+                rights,
+                registry.kits(),
+                registry.fleet(),
+                registrations,
+                log,
+                directory,
+                keys,
+                mailboxes);
     }
 
     /** Refuses new writes, and returns when those already taken are on disk and answered. */
@@ -130,7 +177,8 @@ upkeep.forEach((name, chore) -> chores.repeat(name, EACH_SECOND, () -> { if (dat
     public void close() {
         chores.close();
         turns.close();
-        plainRegistrations.close(); plainTopics.close();
+        plainRegistrations.close();
+        plainTopics.close();
         subscribers.close();
     }
 }

@@ -1,12 +1,6 @@
 package dev.roost.app.serve;
 
 import com.google.common.collect.ImmutableList;
-import dev.roost.coap.RefusalListener;
-import dev.roost.coap.Service;
-import dev.roost.coap.Resource;
-import java.util.Objects;
-import dev.roost.coap.SecurePort;
-
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.operations.AuditLog;
 import dev.roost.app.operations.Tokens;
@@ -15,6 +9,10 @@ import dev.roost.app.rest.RestServer;
 import dev.roost.app.rest.ServerCertificate;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.coap.CoapListener;
+import dev.roost.coap.RefusalListener;
+import dev.roost.coap.Resource;
+import dev.roost.coap.SecurePort;
+import dev.roost.coap.Service;
 import dev.roost.store.DataFolder;
 import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
@@ -23,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
@@ -34,7 +33,8 @@ public final class Gateway implements AutoCloseable {
     private final Deque<Runnable> closers;
 
     private final DataFolder folder;
-    private final Storage storage; private final AdminToken token;
+    private final Storage storage;
+    private final AdminToken token;
     private final GatewayKeys keys;
     private final CoapListener coap;
     private final RestServer rest;
@@ -44,22 +44,29 @@ public final class Gateway implements AutoCloseable {
         folder = DataFolder.open(settings.data, "gateway");
         closers.push(folder::close);
         token = settings.adminToken.map(AdminToken::given).orElseGet(() -> AdminToken.keptIn(folder));
-        storage = new Storage(settings, folder); closers.push(storage::close); Database database = storage.database;
-Metrics metrics = new Metrics(); closers.push(metrics.registry::close);
-Loaded loaded = database.load(() -> load(settings, storage, metrics, token, closers));
-Core core = loaded.core; keys = core.keys;
-long startOfFeed = core.feed.end();
-coap = listen(settings, loaded.service(database)); loaded.channels.enforceAt(coap);
+        storage = new Storage(settings, folder);
+        closers.push(storage::close);
+        Database database = storage.database;
+        Metrics metrics = new Metrics();
+        closers.push(metrics.registry::close);
+        Loaded loaded = database.load(() -> load(settings, storage, metrics, token, closers));
+        Core core = loaded.core;
+        keys = core.keys;
+        long startOfFeed = core.feed.end();
+        coap = listen(settings, loaded.service(database));
+        loaded.channels.enforceAt(coap);
         closers.push(coap::close);
         closers.push(core::close);
         metrics.watch(new Vitals(core, loaded.channels, database, coap));
-        DataServices data = new DataServices(settings.dataSettings, core, database, startOfFeed); closers.push(data::close);
+        DataServices data = new DataServices(settings.dataSettings, core, database, startOfFeed);
+        closers.push(data::close);
         rest = RestServer.start(
                 settings.http(),
                 certificate,
                 Stream.of(
                                 List.of(
-                                        loaded.tokens, loaded.channels.preShared,
+                                        loaded.tokens,
+                                        loaded.channels.preShared,
                                         new AuditLog(database, settings.clock),
                                         metrics.registry,
                                         folder,
@@ -89,35 +96,55 @@ coap = listen(settings, loaded.service(database)); loaded.channels.enforceAt(coa
     }
 
     /** All that keeps stored data in memory. */
-private record Loaded(Core core, Channels channels, Tokens tokens, RefusalListener refusals) {
- Service service(Database database) {
-  return new Service(ImmutableList.<Resource>builder().addAll(core.resources).add(channels.edhoc).build(), refusals, core.rights::check, channels.tunnel,
-    channels.dtls.map(SecurePort.class::cast), database.isShared() ? Optional.of(database::catchUp) : Optional.empty());
- }
-}
+    private record Loaded(Core core, Channels channels, Tokens tokens, RefusalListener refusals) {
+        Service service(Database database) {
+            return new Service(
+                    ImmutableList.<Resource>builder()
+                            .addAll(core.resources)
+                            .add(channels.edhoc)
+                            .build(),
+                    refusals,
+                    core.rights::check,
+                    channels.tunnel,
+                    channels.dtls.map(SecurePort.class::cast),
+                    database.isShared() ? Optional.of(database::catchUp) : Optional.empty());
+        }
+    }
 
-private static Loaded load(Settings settings, Storage storage, Metrics metrics, AdminToken token, Deque<Runnable> closers) {
- Core core = new Core(settings, storage); closers.push(core::close);
- RefusalListener refusals = metrics.counting(core.registry.refusals()::note);
- Channels channels = new Channels(settings, core, storage.database, refusals); closers.push(channels::close);
- return new Loaded(core, channels, new Tokens(token.hash(), storage.database, settings.clock), refusals);
-}
+    private static Loaded load(
+            Settings settings, Storage storage, Metrics metrics, AdminToken token, Deque<Runnable> closers) {
+        Core core = new Core(settings, storage);
+        closers.push(core::close);
+        RefusalListener refusals = metrics.counting(core.registry.refusals()::note);
+        Channels channels = new Channels(settings, core, storage.database, refusals);
+        closers.push(channels::close);
+        return new Loaded(core, channels, new Tokens(token.hash(), storage.database, settings.clock), refusals);
+    }
 
-private static CoapListener listen(Settings settings, Service service) {
- int securePort = Objects.requireNonNullElse(settings.channelSettings.port, settings.coapPort == 0 ? 0 : ChannelSettings.DEFAULT_PORT);
- try {
-  return CoapListener.start(settings.coap(securePort), service, settings.clock);
- } catch (CoapListener.SecurePortFailure e) {
-  throw new CommandFailure("cannot listen for DTLS on UDP port " + securePort + ": " + e.getMessage() + " (see --coaps-port and --no-dtls)", e);
- } catch (IOException e) {
-  throw new CommandFailure("cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage() + " (see --coap-port and --bind)", e);
- }
-}
+    private static CoapListener listen(Settings settings, Service service) {
+        int securePort = Objects.requireNonNullElse(
+                settings.channelSettings.port, settings.coapPort == 0 ? 0 : ChannelSettings.DEFAULT_PORT);
+        try {
+            return CoapListener.start(settings.coap(securePort), service, settings.clock);
+        } catch (CoapListener.SecurePortFailure e) {
+            throw new CommandFailure(
+                    "cannot listen for DTLS on UDP port " + securePort + ": " + e.getMessage()
+                            + " (see --coaps-port and --no-dtls)",
+                    e);
+        } catch (IOException e) {
+            throw new CommandFailure(
+                    "cannot listen for CoAP on UDP port " + settings.coapPort + ": " + e.getMessage()
+                            + " (see --coap-port and --bind)",
+                    e);
+        }
+    }
 
     /** Empty if DTLS is off. */
-public List<InetSocketAddress> coapsAddresses() { return coap.secureAddresses(); }
+    public List<InetSocketAddress> coapsAddresses() {
+        return coap.secureAddresses();
+    }
 
-public int coapPort() {
+    public int coapPort() {
         return coap.port();
     }
 
@@ -149,9 +176,11 @@ public int coapPort() {
         return coap.observerCount();
     }
 
-    Storage storage() { return storage; }
+    Storage storage() {
+        return storage;
+    }
 
-Path folder() {
+    Path folder() {
         return folder.path();
     }
 

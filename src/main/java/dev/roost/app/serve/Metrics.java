@@ -50,7 +50,10 @@ final class Metrics {
         gauge("roost.waiting.reads", "CoAP reads and lookups that wait for a thread", vitals::waitingReads);
         gauge("roost.observers", "CoAP observations", vitals::observers);
         gauge("roost.devices", "Admitted and revoked devices", vitals::devices);
-        gauge("roost.oscore.contexts", "OSCORE contexts in memory", vitals::contexts); gauge("roost.waiting.handshakes", "EDHOC handshakes that are half open", vitals::halfOpenHandshakes); gauge("roost.leader", "1 for the gateway that runs retention and the MQTT bridge", vitals::leads); new JvmMemoryMetrics().bindTo(registry);
+        gauge("roost.oscore.contexts", "OSCORE contexts in memory", vitals::contexts);
+        gauge("roost.waiting.handshakes", "EDHOC handshakes that are half open", vitals::halfOpenHandshakes);
+        gauge("roost.leader", "1 for the gateway that runs retention and the MQTT bridge", vitals::leads);
+        new JvmMemoryMetrics().bindTo(registry);
         new ProcessorMetrics().bindTo(registry);
         new UptimeMetrics().bindTo(registry);
     }

@@ -1,10 +1,9 @@
 package dev.roost.app.serve;
 
-import dev.roost.app.cli.CommandFailure;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
+import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.cli.Commands;
 import dev.roost.app.cli.Terminal;
 import dev.roost.app.rest.ServerCertificate;
@@ -44,7 +43,8 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Commands.variable(requireNonNull(spec), "ROOST_ADMIN_TOKEN").ifPresent(settings::withAdminToken); settings.withEnvironment(name -> Commands.variable(requireNonNull(spec), name));
+        Commands.variable(requireNonNull(spec), "ROOST_ADMIN_TOKEN").ifPresent(settings::withAdminToken);
+        settings.withEnvironment(name -> Commands.variable(requireNonNull(spec), name));
         PrintWriter out = requireNonNull(spec).commandLine().getOut();
         CompletableFuture<Optional<Gateway>> started = new CompletableFuture<>();
         // Added first, because sensors are served before the start is complete.
@@ -64,7 +64,8 @@ public final class ServeCommand implements Callable<Integer> {
             started.complete(Optional.empty());
         }
         // Only a signal or this ends a gateway. Whatever supervises it then starts it again.
-throw new CommandFailure(started.join().orElseThrow().storage().database.abandoned().join());
+        throw new CommandFailure(
+                started.join().orElseThrow().storage().database.abandoned().join());
     }
 
     private void describe(Gateway gateway, Optional<ServerCertificate> certificate, PrintWriter out) {
@@ -72,7 +73,9 @@ throw new CommandFailure(started.join().orElseThrow().storage().database.abandon
         StringBuilder text = new StringBuilder("Roost is serving.\n");
         gateway.coapAddresses()
                 .forEach(address -> line(text, "CoAP", "coap://" + host(address) + ":" + address.getPort()));
-        gateway.coapsAddresses().forEach(address -> line(text, "DTLS", "coaps://" + host(address) + ":" + address.getPort())); line(text, "HTTP", (certificate.isPresent() ? "https://" : "http://") + host(http) + ":" + http.getPort());
+        gateway.coapsAddresses()
+                .forEach(address -> line(text, "DTLS", "coaps://" + host(address) + ":" + address.getPort()));
+        line(text, "HTTP", (certificate.isPresent() ? "https://" : "http://") + host(http) + ":" + http.getPort());
         certificate
                 .map(ServerCertificate::expiry)
                 .ifPresent(expiry -> line(
@@ -82,7 +85,10 @@ throw new CommandFailure(started.join().orElseThrow().storage().database.abandon
         line(text, "Identity", gateway.ed25519Identity() + " (Ed25519, for Ed25519 sensors)");
         line(text, "Identity", gateway.p256Identity() + " (P-256, for all others)");
         line(text, "Data", gateway.folder().toString());
-        gateway.storage().cluster.ifPresent(cluster -> line(text, "Database", cluster.server().name())); line(text, "Admin token", gateway.tokenFile().map(Path::toString).orElse("from ROOST_ADMIN_TOKEN"));
+        gateway.storage()
+                .cluster
+                .ifPresent(cluster -> line(text, "Database", cluster.server().name()));
+        line(text, "Admin token", gateway.tokenFile().map(Path::toString).orElse("from ROOST_ADMIN_TOKEN"));
         line(
                 text,
                 "Enrollment",
@@ -96,7 +102,13 @@ throw new CommandFailure(started.join().orElseThrow().storage().database.abandon
                     "Warning",
                     "HTTP is open beyond this machine, and carries the token unencrypted; see --https-cert");
         }
-        if (gateway.storage().exposesKeys()) { line(text, "Warning", "whoever can read the database can read the gateway's keys; set ROOST_CLUSTER_SECRET"); } out.print(text);
+        if (gateway.storage().exposesKeys()) {
+            line(
+                    text,
+                    "Warning",
+                    "whoever can read the database can read the gateway's keys; set ROOST_CLUSTER_SECRET");
+        }
+        out.print(text);
         out.flush();
     }
 

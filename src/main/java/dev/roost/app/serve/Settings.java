@@ -1,13 +1,11 @@
 package dev.roost.app.serve;
 
-import dev.roost.registry.Rights;
-import java.util.function.Function;
-
 import com.google.common.net.HostAndPort;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.cli.Commands;
 import dev.roost.coap.CoapSettings;
 import dev.roost.registry.Enrollment;
+import dev.roost.registry.Rights;
 import dev.roost.verifier.Verifier;
 import dev.roost.verifier.internal.Quote;
 import java.net.InetAddress;
@@ -19,6 +17,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -37,10 +36,15 @@ public final class Settings {
             description = "The folder for the database, the keys and the token (./roost-data).")
     Path data = Path.of("roost-data");
 
-    @Option(names = "--database", paramLabel = "JDBC-URL", description = "Share a PostgreSQL database with other gateways; its password is ROOST_DATABASE_PASSWORD (SQLite in DIR).")
-@Nullable String database;
+    @Option(
+            names = "--database",
+            paramLabel = "JDBC-URL",
+            description =
+                    "Share a PostgreSQL database with other gateways; its password is ROOST_DATABASE_PASSWORD (SQLite in DIR).")
+    @Nullable
+    String database;
 
-@Option(
+    @Option(
             names = "--bind",
             paramLabel = "ADDRESS",
             description = "The address of every listener (CoAP on all addresses, HTTP on loopback).")
@@ -163,14 +167,14 @@ public final class Settings {
     @CommandLine.Mixin
     DataSettings dataSettings = new DataSettings();
 
-@CommandLine.Mixin
-ChannelSettings channelSettings = new ChannelSettings();
+    @CommandLine.Mixin
+    ChannelSettings channelSettings = new ChannelSettings();
 
-@CommandLine.Mixin
-TokenSettings tokenSettings = new TokenSettings();
+    @CommandLine.Mixin
+    TokenSettings tokenSettings = new TokenSettings();
 
-/** For the secrets, which have no flags. */
-Function<String, Optional<String>> environment = name -> Optional.empty();
+    /** For the secrets, which have no flags. */
+    Function<String, Optional<String>> environment = name -> Optional.empty();
 
     Optional<String> adminToken = Optional.empty();
     Clock clock = Clock.systemUTC();
@@ -191,9 +195,12 @@ Function<String, Optional<String>> environment = name -> Optional.empty();
         return this;
     }
 
-    public Settings withEnvironment(Function<String, Optional<String>> variables) { environment = variables; return this; }
+    public Settings withEnvironment(Function<String, Optional<String>> variables) {
+        environment = variables;
+        return this;
+    }
 
-public Settings withClock(Clock other) {
+    public Settings withClock(Clock other) {
         clock = other;
         return this;
     }
@@ -219,12 +226,15 @@ public Settings withClock(Clock other) {
         return enrollment == EnrollmentMode.OPEN ? new Enrollment(maxDevices) : Enrollment.ALLOWLIST;
     }
 
-    Rights.Policy rights() { return new Rights.Policy(allowUnsigned, channelSettings.closeReading, channelSettings.requireSignatures); }
+    Rights.Policy rights() {
+        return new Rights.Policy(allowUnsigned, channelSettings.closeReading, channelSettings.requireSignatures);
+    }
 
-CoapSettings coap(int securePort) {
+    CoapSettings coap(int securePort) {
         return new CoapSettings(
                 Optional.ofNullable(bind),
-                coapPort, securePort,
+                coapPort,
+                securePort,
                 Optional.ofNullable(publicOrigin),
                 multicast,
                 maxObservers,

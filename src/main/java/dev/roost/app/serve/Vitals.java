@@ -7,10 +7,12 @@ import dev.roost.store.Timing;
 /** Counts, times and queue depths of a running gateway. Reading one costs next to nothing. */
 public final class Vitals {
     private final Core core;
-    private final Channels channels; private final Database database;
+    private final Channels channels;
+    private final Database database;
     private final CoapListener coap;
 
-    Vitals(Core core, Channels channels, Database database, CoapListener coap) { this.channels = channels;
+    Vitals(Core core, Channels channels, Database database, CoapListener coap) {
+        this.channels = channels;
         this.core = core;
         this.database = database;
         this.coap = coap;
@@ -54,11 +56,17 @@ public final class Vitals {
         return core.registry.all().size();
     }
 
-/** OSCORE contexts in memory. */
-public int contexts() { return channels.contexts.size(); }
+    /** OSCORE contexts in memory. */
+    public int contexts() {
+        return channels.contexts.size();
+    }
 
-public int halfOpenHandshakes() { return channels.responder.halfOpen(); }
+    public int halfOpenHandshakes() {
+        return channels.responder.halfOpen();
+    }
 
-/** 1 for the gateway that runs retention and the MQTT bridge, else 0. */
-public int leads() { return database.leads() ? 1 : 0; }
+    /** 1 for the gateway that runs retention and the MQTT bridge, else 0. */
+    public int leads() {
+        return database.leads() ? 1 : 0;
+    }
 }

@@ -1,7 +1,5 @@
 package dev.roost.app.testing;
 
-import java.net.InetSocketAddress;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +8,7 @@ import dev.roost.app.serve.Gateway;
 import dev.roost.app.serve.Settings;
 import dev.roost.verifier.Identity;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -39,7 +38,8 @@ public final class TestGateway implements AutoCloseable {
     private RoostProcess process;
     private RawClient coap;
     private int coapPort;
-    private int httpPort; private int coapsPort;
+    private int httpPort;
+    private int coapsPort;
 
     private TestGateway(Path folder, boolean ownProcess, String... flags) {
         this.folder = folder;
@@ -67,21 +67,30 @@ public final class TestGateway implements AutoCloseable {
                 "127.0.0.1",
                 "--coap-port",
                 "" + coapPort,
-                "--coaps-port", "" + coapsPort, "--http-port",
+                "--coaps-port",
+                "" + coapsPort,
+                "--http-port",
                 "" + httpPort));
         arguments.addAll(flags);
         if (ownProcess) {
             arguments.add(0, "serve");
             process = new RoostProcess(folder, Map.of("ROOST_ADMIN_TOKEN", TOKEN), arguments);
             coapPort = Integer.parseInt(process.awaitMatch("coap://127.0.0.1:(\\d+)\\s"));
-            httpPort = Integer.parseInt(process.awaitMatch("http://127.0.0.1:(\\d+)\\s")); coapsPort = flags.contains("--no-dtls") ? 0 : Integer.parseInt(process.awaitMatch("coaps://127.0.0.1:(\\d+)\\s"));
+            httpPort = Integer.parseInt(process.awaitMatch("http://127.0.0.1:(\\d+)\\s"));
+            coapsPort = flags.contains("--no-dtls")
+                    ? 0
+                    : Integer.parseInt(process.awaitMatch("coaps://127.0.0.1:(\\d+)\\s"));
         } else {
             gateway = Gateway.start(Settings.of(arguments.toArray(String[]::new))
                     .withAdminToken(TOKEN)
                     .withClock(clock)
                     .withAckTimeout(Duration.ofMillis(100)));
             coapPort = gateway.coapPort();
-            httpPort = gateway.httpPort(); coapsPort = gateway.coapsAddresses().stream().mapToInt(InetSocketAddress::getPort).findFirst().orElse(0);
+            httpPort = gateway.httpPort();
+            coapsPort = gateway.coapsAddresses().stream()
+                    .mapToInt(InetSocketAddress::getPort)
+                    .findFirst()
+                    .orElse(0);
         }
         coap = newClient();
     }
@@ -124,11 +133,15 @@ public final class TestGateway implements AutoCloseable {
         return coapPort;
     }
 
-    public int coapsPort() { return coapsPort; }
+    public int coapsPort() {
+        return coapsPort;
+    }
 
-public String coapsUri() { return "coaps://127.0.0.1:" + coapsPort; }
+    public String coapsUri() {
+        return "coaps://127.0.0.1:" + coapsPort;
+    }
 
-public String coapUri() {
+    public String coapUri() {
         return "coap://127.0.0.1:" + coapPort;
     }
 

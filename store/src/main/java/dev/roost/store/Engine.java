@@ -1,10 +1,9 @@
 package dev.roost.store;
 
 import com.zaxxer.hikari.HikariConfig;
-
-import java.util.Map;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import javax.sql.DataSource;
 
 /** What differs between the two databases, up to a connection. */

@@ -1,24 +1,23 @@
 package dev.roost.store;
 
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +33,14 @@ final class GroupCommit implements AutoCloseable {
     /** With several writers at work, commits keep this far apart, so that each carries many writes. */
     private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(6);
 
-    private static final int BUSY_BATCH = 3; private static final Bulk<Boolean, Boolean> CATCH_UP = (sql, items) -> items;
+    private static final int BUSY_BATCH = 3;
+    private static final Bulk<Boolean, Boolean> CATCH_UP = (sql, items) -> items;
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final BlockingQueue<Write<?, ?>> queue = new ArrayBlockingQueue<>(QUEUE);
-    private final Engine engine; private final Optional<Changes> changes; private final AtomicBoolean woken = new AtomicBoolean();
+    private final Engine engine;
+    private final Optional<Changes> changes;
+    private final AtomicBoolean woken = new AtomicBoolean();
     private final Thread thread = new Thread(this::run, "roost-commit");
     private final Timing timing = new Timing();
     private final RateLimiter logLimit = RateLimiter.create(0.1);
@@ -47,7 +49,9 @@ final class GroupCommit implements AutoCloseable {
     private boolean faultLogged;
     private volatile boolean healthy = true;
 
-    GroupCommit(Engine engine, Optional<Changes> changes) { this.engine = engine; this.changes = changes;
+    GroupCommit(Engine engine, Optional<Changes> changes) {
+        this.engine = engine;
+        this.changes = changes;
         thread.setDaemon(true);
         thread.start();
     }
@@ -66,12 +70,18 @@ final class GroupCommit implements AutoCloseable {
         return write.done;
     }
 
-    CompletableFuture<Boolean> catchUp() { return submit(CATCH_UP, true); }
+    CompletableFuture<Boolean> catchUp() {
+        return submit(CATCH_UP, true);
+    }
 
-/** Asks for a catch-up, unless one is waiting already. */
-void wake() { if (!woken.getAndSet(true)) { var unused = catchUp(); } }
+    /** Asks for a catch-up, unless one is waiting already. */
+    void wake() {
+        if (!woken.getAndSet(true)) {
+            var unused = catchUp();
+        }
+    }
 
-boolean isHealthy() {
+    boolean isHealthy() {
         return healthy;
     }
 
@@ -84,26 +94,38 @@ boolean isHealthy() {
     }
 
     private void run() {
- List<Write<?, ?>> batch = new ArrayList<>();
- long probed = System.nanoTime();
- try {
-  while (!isDrained()) {
-   Write<?, ?> first = queue.poll(50, TimeUnit.MILLISECONDS);
-   long started = System.nanoTime();
-   if (healthy) { probed = started; } else if (started - probed > RETRY_NANOS) {
-     probed = started;
-     // Health must come back without traffic, since a load balancer sends none until it does.
-     var unused = submit(sql -> sql.nextSerial("probe"));
-   }
-   if (first == null) { continue; }
-   batch.add(first);
-   queue.drainTo(batch, BATCH - 1);
-   int size = batch.size();
-   while (!batch.isEmpty()) { attempt(batch); }
-   if (size >= BUSY_BATCH && size < BATCH) { LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime()); }
-  }
- } catch (InterruptedException e) { Thread.currentThread().interrupt(); } finally { disconnect(); }
-}
+        List<Write<?, ?>> batch = new ArrayList<>();
+        long probed = System.nanoTime();
+        try {
+            while (!isDrained()) {
+                Write<?, ?> first = queue.poll(50, TimeUnit.MILLISECONDS);
+                long started = System.nanoTime();
+                if (healthy) {
+                    probed = started;
+                } else if (started - probed > RETRY_NANOS) {
+                    probed = started;
+                    // Health must come back without traffic, since a load balancer sends none until it does.
+                    var unused = submit(sql -> sql.nextSerial("probe"));
+                }
+                if (first == null) {
+                    continue;
+                }
+                batch.add(first);
+                queue.drainTo(batch, BATCH - 1);
+                int size = batch.size();
+                while (!batch.isEmpty()) {
+                    attempt(batch);
+                }
+                if (size >= BUSY_BATCH && size < BATCH) {
+                    LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime());
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            disconnect();
+        }
+    }
 
     private synchronized boolean isDrained() {
         return closed && queue.isEmpty();
@@ -119,27 +141,37 @@ boolean isHealthy() {
         List<Runnable> consequences;
         try {
             if (connection == null) {
-                connection = connect(); }
-woken.set(false);
-List<Write<?, ?>> catchUps = Objects.requireNonNullElse(kinds.remove(CATCH_UP), List.of());
-if (changes.isPresent()) { changes.get().begin(connection, !kinds.isEmpty()); }
-catchUps.forEach(Write::complete);
+                connection = connect();
+            }
+            woken.set(false);
+            List<Write<?, ?>> catchUps = Objects.requireNonNullElse(kinds.remove(CATCH_UP), List.of());
+            if (changes.isPresent()) {
+                changes.get().begin(connection, !kinds.isEmpty());
+            }
+            catchUps.forEach(Write::complete);
             for (List<Write<?, ?>> kind : kinds.values()) {
                 culprits = kind;
                 kind.get(0).runWith(connection, kind);
             }
             culprits = batch;
-if (changes.isPresent() && !kinds.isEmpty()) { changes.get().publish(connection); }
-consequences = connection.commit();
+            if (changes.isPresent() && !kinds.isEmpty()) {
+                changes.get().publish(connection);
+            }
+            consequences = connection.commit();
         } catch (RuntimeException e) {
             // After a failure the driver may no longer know whether a transaction is open.
-            woken.set(false); disconnect();
+            woken.set(false);
+            disconnect();
             noteFault(e);
             culprits.forEach(write -> write.done.completeExceptionally(e));
             batch.removeIf(write -> write.done.isDone());
             return;
         }
-        if (kinds.isEmpty()) { batch.clear(); return; } timing.add(System.nanoTime() - started);
+        if (kinds.isEmpty()) {
+            batch.clear();
+            return;
+        }
+        timing.add(System.nanoTime() - started);
         if (faultLogged) {
             LOG.info("Storing again");
             faultLogged = false;
@@ -151,10 +183,16 @@ consequences = connection.commit();
     }
 
     private Sql connect() {
- try { Connection opened = engine.connectWriter(); opened.setAutoCommit(false); return new Sql(opened, engine.isShared()); } catch (SQLException e) { throw Sql.failure(e); }
-}
+        try {
+            Connection opened = engine.connectWriter();
+            opened.setAutoCommit(false);
+            return new Sql(opened, engine.isShared());
+        } catch (SQLException e) {
+            throw Sql.failure(e);
+        }
+    }
 
-private static void runConsequence(Runnable consequence) {
+    private static void runConsequence(Runnable consequence) {
         try {
             consequence.run();
         } catch (RuntimeException e) {

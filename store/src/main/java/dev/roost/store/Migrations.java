@@ -1,18 +1,17 @@
 package dev.roost.store;
 
 import com.google.common.base.Throwables;
-
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
 
 /** Brings a database's schema up to this release's, and refuses one that a later release has written. */
 final class Migrations {
-    
 
     private Migrations() {}
 
-    static void apply(Engine engine, boolean mustExist) { String name = engine.name();
+    static void apply(Engine engine, boolean mustExist) {
+        String name = engine.name();
         try {
             Flyway flyway = Flyway.configure(Migrations.class.getClassLoader())
                     .dataSource(engine.forMigrations())
@@ -30,8 +29,9 @@ final class Migrations {
             }
             flyway.migrate();
         } catch (FlywayException e) {
-            
-            throw new StoreException("cannot use the database " + name + ": " + Sql.inOneLine(Throwables.getRootCause(e)), e);
+
+            throw new StoreException(
+                    "cannot use the database " + name + ": " + Sql.inOneLine(Throwables.getRootCause(e)), e);
         }
     }
 

@@ -1,15 +1,14 @@
 package dev.roost.store;
 
-import org.postgresql.ds.PGSimpleDataSource;
 import com.zaxxer.hikari.HikariConfig;
-
-import java.util.Map;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.postgresql.Driver;
-import java.util.concurrent.TimeUnit;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** A PostgreSQL database, 14 or newer, that any number of gateways share. */
 public final class Postgres implements Engine {
@@ -54,24 +53,41 @@ public final class Postgres implements Engine {
     }
 
     @Override
-    public String name() { return source.getDatabaseName() + " at " + String.join(",", source.getServerNames()); }
-
-    @Override
-    public boolean isShared() { return true; }
-
-    @Override
-    public Map<String, String> placeholders() {
-        return Map.of("bytes", "BYTEA", "position", "BIGINT", "readingKeys", "PRIMARY KEY (identity, id), UNIQUE (id)", "clustered", "", "sharedOnly", "");
+    public String name() {
+        return source.getDatabaseName() + " at " + String.join(",", source.getServerNames());
     }
 
     @Override
-    public DataSource forMigrations() { return patientSource; }
+    public boolean isShared() {
+        return true;
+    }
+
+    @Override
+    public Map<String, String> placeholders() {
+        return Map.of(
+                "bytes",
+                "BYTEA",
+                "position",
+                "BIGINT",
+                "readingKeys",
+                "PRIMARY KEY (identity, id), UNIQUE (id)",
+                "clustered",
+                "",
+                "sharedOnly",
+                "");
+    }
+
+    @Override
+    public DataSource forMigrations() {
+        return patientSource;
+    }
 
     void requireSupported() {
         try (Connection connection = source.getConnection()) {
             int version = connection.getMetaData().getDatabaseMajorVersion();
             if (version < OLDEST_VERSION) {
-                throw new StoreException("the database " + name() + " runs PostgreSQL " + version + "; Roost needs 14 or newer");
+                throw new StoreException(
+                        "the database " + name() + " runs PostgreSQL " + version + "; Roost needs 14 or newer");
             }
         } catch (SQLException e) {
             throw new StoreException("cannot reach the database " + name() + ": " + Sql.inOneLine(e), e);
@@ -91,11 +107,14 @@ public final class Postgres implements Engine {
 
     @Override
     public Connection connectWriter() throws SQLException {
-        return Connections.setUp(source.getConnection(), PLANNER,
-            "SET default_transaction_isolation = 'repeatable read'",
-            // A gateway that freezes while it holds the write lock must not stop the others for long.
-            "SET idle_in_transaction_session_timeout = '8s'", "SET lock_timeout = '15s'",
-            "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
+        return Connections.setUp(
+                source.getConnection(),
+                PLANNER,
+                "SET default_transaction_isolation = 'repeatable read'",
+                // A gateway that freezes while it holds the write lock must not stop the others for long.
+                "SET idle_in_transaction_session_timeout = '8s'",
+                "SET lock_timeout = '15s'",
+                "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'");
     }
 
     /** The server ends this one when it falls silent, which frees its locks. */

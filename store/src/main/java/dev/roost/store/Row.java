@@ -39,9 +39,12 @@ public final class Row {
         return this.<byte @Nullable []>next(results::getBytes);
     }
 
-    @Nullable Object anyOrNull() { return this.<@Nullable Object>next(results::getObject); }
+    @Nullable
+    Object anyOrNull() {
+        return this.<@Nullable Object>next(results::getObject);
+    }
 
-private <T extends @Nullable Object> T next(Getter<T> getter) {
+    private <T extends @Nullable Object> T next(Getter<T> getter) {
         try {
             return getter.get(++column);
         } catch (SQLException e) {

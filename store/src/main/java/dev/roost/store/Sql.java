@@ -1,7 +1,6 @@
 package dev.roost.store;
 
 import com.google.common.base.CharMatcher;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -22,9 +21,11 @@ public final class Sql implements AutoCloseable {
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private final List<Runnable> consequences = new ArrayList<>();
 
-    private final List<Changes.Change> changes = new ArrayList<>(); private final boolean shared;
+    private final List<Changes.Change> changes = new ArrayList<>();
+    private final boolean shared;
 
-Sql(Connection connection, boolean shared) { this.shared = shared;
+    Sql(Connection connection, boolean shared) {
+        this.shared = shared;
         this.connection = connection;
     }
 
@@ -107,17 +108,29 @@ Sql(Connection connection, boolean shared) { this.shared = shared;
     }
 
     /** Whether this is PostgreSQL, for the few queries that cannot be the same on both. */
-public boolean isShared() { return shared; }
+    public boolean isShared() {
+        return shared;
+    }
 
-/** For a write: makes other gateways, if there can be any, reload this subject. */
-public void changed(String kind, byte[] subject) { if (shared) { changes.add(new Changes.Change(kind, subject)); } }
+    /** For a write: makes other gateways, if there can be any, reload this subject. */
+    public void changed(String kind, byte[] subject) {
+        if (shared) {
+            changes.add(new Changes.Change(kind, subject));
+        }
+    }
 
-/** For a {@link Follower}: visits the rows of a query whose one parameter stands in {@code = ANY (?)}. */
-public void forEachAmong(String query, List<byte[]> subjects, Consumer<Row> visitor) { forEach(query, visitor, (Object) subjects.toArray(byte[][]::new)); }
+    /** For a {@link Follower}: visits the rows of a query whose one parameter stands in {@code = ANY (?)}. */
+    public void forEachAmong(String query, List<byte[]> subjects, Consumer<Row> visitor) {
+        forEach(query, visitor, (Object) subjects.toArray(byte[][]::new));
+    }
 
-List<Changes.Change> takeChanges() { List<Changes.Change> taken = List.copyOf(changes); changes.clear(); return taken; }
+    List<Changes.Change> takeChanges() {
+        List<Changes.Change> taken = List.copyOf(changes);
+        changes.clear();
+        return taken;
+    }
 
-/** Returns what was to run afterwards. */
+    /** Returns what was to run afterwards. */
     List<Runnable> commit() {
         try {
             connection.commit();
@@ -137,15 +150,19 @@ List<Changes.Change> takeChanges() { List<Changes.Change> taken = List.copyOf(ch
         }
         for (int i = 0; i < values.length; i++) {
             // PostgreSQL's text has no room for a zero, and one failed write would take its batch with it.
-statement.setObject(i + 1, shared && values[i] instanceof String value ? value.replace('\0', '\ufffd') : values[i]);
+            statement.setObject(
+                    i + 1, shared && values[i] instanceof String value ? value.replace('\0', '\ufffd') : values[i]);
         }
         return statement;
     }
 
     static StoreException failure(SQLException cause) {
-        return new StoreException("the database failed: " + inOneLine(cause), cause); }
+        return new StoreException("the database failed: " + inOneLine(cause), cause);
+    }
 
-static String inOneLine(Throwable failure) { return CharMatcher.whitespace().trimAndCollapseFrom(String.valueOf(failure.getMessage()), ' '); }
+    static String inOneLine(Throwable failure) {
+        return CharMatcher.whitespace().trimAndCollapseFrom(String.valueOf(failure.getMessage()), ' ');
+    }
 
     /** Closes the connection, which drops whatever was not committed. */
     @Override

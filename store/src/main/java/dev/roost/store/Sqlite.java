@@ -1,18 +1,17 @@
 package dev.roost.store;
 
-import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteDataSource;
 import com.zaxxer.hikari.HikariConfig;
-
-import java.util.Map;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import javax.sql.DataSource;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.sqlite.SQLiteOpenMode;
-import java.io.IOException;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
 
 /** A database in one file, for one gateway. */
 record Sqlite(String name, SQLiteDataSource source) implements Engine {
@@ -22,13 +21,19 @@ record Sqlite(String name, SQLiteDataSource source) implements Engine {
 
     static Sqlite at(Path file, boolean mustExist) {
         if (!Files.exists(file)) {
-            if (mustExist) { throw Migrations.lost(file.toString()); }
+            if (mustExist) {
+                throw Migrations.lost(file.toString());
+            }
             // SQLite would make it readable to all; its log files copy these permissions.
-            try { PrivateFiles.open(file).close(); } catch (IOException e) {
+            try {
+                PrivateFiles.open(file).close();
+            } catch (IOException e) {
                 throw new StoreException("cannot write " + file + ": " + PrivateFiles.describe(e), e);
             }
         }
-        if (!Files.isWritable(file)) { throw new StoreException("cannot write " + file + ": permission denied"); }
+        if (!Files.isWritable(file)) {
+            throw new StoreException("cannot write " + file + ": permission denied");
+        }
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
@@ -41,28 +46,48 @@ record Sqlite(String name, SQLiteDataSource source) implements Engine {
     }
 
     @Override
-    public boolean isShared() { return false; }
-
-    @Override
-    public Map<String, String> placeholders() {
-        return Map.of("bytes", "BLOB", "position", "INTEGER", "readingKeys", "PRIMARY KEY (id)", "clustered", "WITHOUT ROWID", "sharedOnly", "--");
+    public boolean isShared() {
+        return false;
     }
 
     @Override
-    public DataSource forMigrations() { return source; }
+    public Map<String, String> placeholders() {
+        return Map.of(
+                "bytes",
+                "BLOB",
+                "position",
+                "INTEGER",
+                "readingKeys",
+                "PRIMARY KEY (id)",
+                "clustered",
+                "WITHOUT ROWID",
+                "sharedOnly",
+                "--");
+    }
 
     @Override
-    public void configureReaders(HikariConfig pool) { pool.setDataSource(source); }
+    public DataSource forMigrations() {
+        return source;
+    }
+
+    @Override
+    public void configureReaders(HikariConfig pool) {
+        pool.setDataSource(source);
+    }
 
     @Override
     public Connection connectWriter() throws SQLException {
-        return Connections.setUp(source.getConnection(), "PRAGMA cache_size = -" + CACHE_KIB, "PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES,
-            // On macOS a plain sync stops at the drive's cache.
-            "PRAGMA fullfsync = ON");
+        return Connections.setUp(
+                source.getConnection(),
+                "PRAGMA cache_size = -" + CACHE_KIB,
+                "PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES,
+                // On macOS a plain sync stops at the drive's cache.
+                "PRAGMA fullfsync = ON");
     }
 
     @Override
     public boolean isDamage(SQLException failure) {
-        return failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code;
+        return failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
+                || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code;
     }
 }

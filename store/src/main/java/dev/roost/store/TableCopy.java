@@ -1,10 +1,10 @@
 package dev.roost.store;
 
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
 import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +20,20 @@ public final class TableCopy {
     public static Map<String, Long> copy(Sql source, Sql target) {
         Map<String, Long> rows = new TreeMap<>();
         target.update("SET LOCAL idle_in_transaction_session_timeout = 0");
-        for (String table : source.list("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'flyway%' AND name NOT LIKE 'sqlite%'", Row::text)) {
+        for (String table : source.list(
+                "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'flyway%' AND name NOT LIKE 'sqlite%'",
+                Row::text)) {
             rows.put(table, copy(source, target, table));
         }
         return rows;
     }
 
     private static long copy(Sql source, Sql target, String table) {
-        List<Column> columns = source.list("SELECT name, type FROM pragma_table_info(?)", row -> new Column(row.text(), row.text()), table);
+        List<Column> columns = source.list(
+                "SELECT name, type FROM pragma_table_info(?)", row -> new Column(row.text(), row.text()), table);
         String names = String.join(", ", Lists.transform(columns, Column::name));
-        String insert = "INSERT INTO " + table + " (" + names + ") VALUES (" + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")";
+        String insert = "INSERT INTO " + table + " (" + names + ") VALUES ("
+                + String.join(", ", Collections.nCopies(columns.size(), "?")) + ")";
         target.update("DELETE FROM " + table);
         List<Object[]> batch = new ArrayList<>();
         source.forEach("SELECT " + names + " FROM " + table, row -> {

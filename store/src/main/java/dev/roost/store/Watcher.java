@@ -1,15 +1,14 @@
 package dev.roost.store;
 
-import org.postgresql.PGNotification;
-import org.postgresql.PGConnection;
-
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.concurrent.TimeUnit;
 
 /**
  * One connection to PostgreSQL that hears when another gateway has written, and that holds the lock of the gateway
@@ -36,9 +35,13 @@ final class Watcher implements AutoCloseable {
         thread.setDaemon(true);
     }
 
-    void start() { thread.start(); }
+    void start() {
+        thread.start();
+    }
 
-    boolean leads() { return leadsUntil - System.nanoTime() > 0; }
+    boolean leads() {
+        return leadsUntil - System.nanoTime() > 0;
+    }
 
     private void run() {
         while (!closed) {
@@ -58,12 +61,18 @@ final class Watcher implements AutoCloseable {
         boolean leads = false;
         while (!closed) {
             long beat = System.nanoTime();
-            leads = sql.find("SELECT CASE WHEN ? THEN TRUE ELSE pg_try_advisory_lock('write_lock'::regclass::oid::bigint) END", Row::flag, leads).orElseThrow();
+            leads = sql.find(
+                            "SELECT CASE WHEN ? THEN TRUE ELSE pg_try_advisory_lock('write_lock'::regclass::oid::bigint) END",
+                            Row::flag,
+                            leads)
+                    .orElseThrow();
             leadsUntil = beat + (leads ? TERM.toNanos() : 0);
             wake.run();
             while (!closed && System.nanoTime() - beat < TimeUnit.MILLISECONDS.toNanos(BEAT_MILLIS)) {
                 for (PGNotification news : connection.unwrap(PGConnection.class).getNotifications(BEAT_MILLIS / 5)) {
-                    if (!news.getParameter().equals(author)) { wake.run(); }
+                    if (!news.getParameter().equals(author)) {
+                        wake.run();
+                    }
                 }
             }
         }

@@ -19,10 +19,10 @@ public enum Reason {
     UNSUPPORTED_FORMAT,
     OVERLOADED,
     OUT_OF_WINDOW,
- CHANNEL_REQUIRED,
- HANDSHAKE_FAILED,
- UNKNOWN_CONTEXT,
- BAD_TAG;
+    CHANNEL_REQUIRED,
+    HANDSHAKE_FAILED,
+    UNKNOWN_CONTEXT,
+    BAD_TAG;
 
     /** The reason as it is written on the wire, such as {@code bad-signature}. */
     @Override

@@ -1,9 +1,8 @@
 package dev.roost.verifier;
 
-import dev.roost.verifier.internal.Senml;
-
 import dev.roost.verifier.internal.Envelope;
 import dev.roost.verifier.internal.ResolvedRecord;
+import dev.roost.verifier.internal.Senml;
 import dev.roost.verifier.internal.Window;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,7 +19,6 @@ public final class Verifier {
     public static final int NO_CONTENT_FORMAT = -1;
 
     private static final int DEFAULT_WINDOW = 1024;
-    
 
     private final Window window;
     private final @Nullable Duration maxAge;
@@ -108,6 +106,4 @@ public final class Verifier {
         return new VerifiedReading(
                 topic, counter, now, records.stream().map(SenmlRecord::new).toList(), envelope);
     }
-
-    
 }

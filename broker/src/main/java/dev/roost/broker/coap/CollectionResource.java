@@ -61,7 +61,8 @@ public final class CollectionResource implements Resource {
         }
     }
 
-    private void create(Call call) throws Refusal { plain.rights().requireMayWritePlain(call.peerIdentity());
+    private void create(Call call) throws Refusal {
+        plain.rights().requireMayWritePlain(call.peerIdentity());
         if (!Unsigned.refusesProperties(call)) {
             call.respondWhen(
                     plain.create(Unsigned.propertiesIn(call), call.site().origin(), call.peerIdentity())
@@ -108,9 +109,7 @@ public final class CollectionResource implements Resource {
     private Iterable<Entry> entries() {
         return FluentIterable.from(sensors.all())
                 .transformAndConcat(CollectionResource::entries)
-                .append(Iterables.transform(
-                        plain.all(),
-                        topic -> new Entry(topic.location(), topic.properties())));
+                .append(Iterables.transform(plain.all(), topic -> new Entry(topic.location(), topic.properties())));
     }
 
     private static List<Entry> entries(SignedRegistration registration) {

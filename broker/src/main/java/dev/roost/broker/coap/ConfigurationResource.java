@@ -79,9 +79,7 @@ public final class ConfigurationResource implements Resource {
                     identity.get(),
                     sensors.require(identity.get(), "/" + String.join("/", path.subList(2, path.size()))));
         }
-        return plain
-                .require(id(path))
-                .properties();
+        return plain.require(id(path)).properties();
     }
 
     private PlainTopics writable(Call call) throws Refusal {
@@ -89,7 +87,8 @@ public final class ConfigurationResource implements Resource {
         if (Fence.looksLikeIdentity(call.path().get(1))) {
             throw new Refusal(Reason.NOT_AUTHORIZED, "a sensor's topic is read-only");
         }
-        plain.requireOwn(id(call.path()), call.peerIdentity()); return plain;
+        plain.requireOwn(id(call.path()), call.peerIdentity());
+        return plain;
     }
 
     private static long id(List<String> path) {

@@ -44,9 +44,13 @@ public final class PlainDataResource implements Resource {
     @Override
     public void handle(Call call) throws Refusal {
         boolean writes = call.method() == Code.PUT || call.method() == Code.DELETE;
-        if (writes && call.contentFormat() != ContentFormat.COSE_SIGN1) { plain.rights().requireMayWritePlain(call.peerIdentity()); }
+        if (writes && call.contentFormat() != ContentFormat.COSE_SIGN1) {
+            plain.rights().requireMayWritePlain(call.peerIdentity());
+        }
         long id = idAt(call.path()).orElseThrow(() -> new Refusal(Reason.UNKNOWN_TOPIC, "there is no such topic"));
-        if (writes) { plain.requireOwn(id, call.peerIdentity()); }
+        if (writes) {
+            plain.requireOwn(id, call.peerIdentity());
+        }
         switch (call.method()) {
             case GET -> read(call, plain.require(id));
             case PUT -> publish(call, id);
@@ -100,7 +104,7 @@ public final class PlainDataResource implements Resource {
     }
 
     private OptionalLong idAt(List<String> path) {
-        if ( path.stream().anyMatch(segment -> segment.contains("/"))) {
+        if (path.stream().anyMatch(segment -> segment.contains("/"))) {
             return OptionalLong.empty();
         }
         return plain.idOfData("/" + String.join("/", path));

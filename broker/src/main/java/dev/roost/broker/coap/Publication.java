@@ -51,7 +51,10 @@ final class Publication {
         if (accept == ContentFormat.SENML_CBOR) {
             return Answer.content(accept, SenmlWriter.cbor(reading.records()));
         }
-        if (!reading.isSigned()) { return Answer.notAcceptable("110 or 112; its channel protected it, and it has no signature"); } return accept == reading.contentFormat()
+        if (!reading.isSigned()) {
+            return Answer.notAcceptable("110 or 112; its channel protected it, and it has no signature");
+        }
+        return accept == reading.contentFormat()
                 ? Answer.content(accept, reading.forwarded())
                 : Answer.notAcceptable("110, 112 or, as it was signed, " + reading.contentFormat());
     }

@@ -66,7 +66,8 @@ public final class SensorTopicResource implements Resource {
             identity.ifPresent(call::inNameOf);
             Ingest.Incoming message = Readings.in(call);
             Identity device = identity.orElseThrow(() -> message.orWorse(upperCase()));
-            Readings.answer(call, ingest.onLongPath(device, path, message), () -> mailboxes.waitFor(device, !message.isBare()));
+            Readings.answer(
+                    call, ingest.onLongPath(device, path, message), () -> mailboxes.waitFor(device, !message.isBare()));
         } else if (call.method() == Code.GET) {
             read(call, identity.orElseThrow(SensorTopicResource::upperCase), path);
         } else {

@@ -57,6 +57,7 @@ public final class ShortPathResource implements Resource {
         Identity device = ingest.ownerOf(handle)
                 .orElseThrow(() -> message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle")));
         call.inNameOf(device);
-        Readings.answer(call, ingest.onShortPath(device, index, message), () -> mailboxes.waitFor(device, !message.isBare()));
+        Readings.answer(
+                call, ingest.onShortPath(device, index, message), () -> mailboxes.waitFor(device, !message.isBare()));
     }
 }

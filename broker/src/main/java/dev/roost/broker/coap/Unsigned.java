@@ -14,9 +14,11 @@ import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 final class Unsigned {
     private Unsigned() {}
 
-    
-
-    static int bodyLimit(PlainTopics topics, Call call) { return topics.rights().mayWritePlain(call.peerIdentity()) ? topics.bounds().bytes() : Limits.MESSAGE_BYTES; }
+    static int bodyLimit(PlainTopics topics, Call call) {
+        return topics.rights().mayWritePlain(call.peerIdentity())
+                ? topics.bounds().bytes()
+                : Limits.MESSAGE_BYTES;
+    }
 
     static TopicProperties propertiesIn(Call call) throws Refusal {
         if (call.contentFormat() != TopicProperties.FORMAT && call.contentFormat() != ContentFormat.NONE) {

@@ -57,10 +57,12 @@ public final class Courier {
     }
 
     /** Completes, once the receipt and the delivery are on disk, with the signed command, or empty if none waits. */
-    public CompletableFuture<Optional<byte[]>> ask(Identity identity, Ingest.Incoming message, Runnable onRepeat) { return registry.inTurn(identity, message.bytes().length, () -> judge(identity, message, onRepeat));
+    public CompletableFuture<Optional<byte[]>> ask(Identity identity, Ingest.Incoming message, Runnable onRepeat) {
+        return registry.inTurn(identity, message.bytes().length, () -> judge(identity, message, onRepeat));
     }
 
-    private CompletableFuture<Optional<byte[]>> judge(Identity identity, Ingest.Incoming message, Runnable onRepeat) throws Refusal {
+    private CompletableFuture<Optional<byte[]>> judge(Identity identity, Ingest.Incoming message, Runnable onRepeat)
+            throws Refusal {
         Envelope envelope = Envelope.parse(message.bytes(), message.contentFormat());
         if (envelope instanceof JssEnvelope) {
             throw new Refusal(Reason.UNSUPPORTED_FORMAT, "JSS carries only readings; ask with COSE or JWS");
@@ -81,14 +83,17 @@ public final class Courier {
             envelope.requireSignedBy(key, identity, target, sequence);
             next = mailboxes.exchange(device, registration, counter, Receipt.decode(envelope.payload()));
         } else if (counter.equals(last) && envelope.isSignedBy(key, identity, target, sequence)) {
-            onRepeat.run(); next = completedFuture(mailboxes.lastDelivered(identity));
+            onRepeat.run();
+            next = completedFuture(mailboxes.lastDelivered(identity));
         } else {
             throw Window.replay(sequence);
         }
         SigningKey gatewayKey = answeringKey.apply(key.curve());
-        return next.thenApplyAsync(found -> found.map(command -> new SignedCommand(
-                        command.number(), sequence, clock.instant(), command.expiresAt(), command.instruction())
-                .seal(gatewayKey, isFullySpecified(envelope), identity)), registry.workers());
+        return next.thenApplyAsync(
+                found -> found.map(command -> new SignedCommand(
+                                command.number(), sequence, clock.instant(), command.expiresAt(), command.instruction())
+                        .seal(gatewayKey, isFullySpecified(envelope), identity)),
+                registry.workers());
     }
 
     private static boolean isFullySpecified(Envelope envelope) {

@@ -1,12 +1,11 @@
 package dev.roost.broker.command;
 
-import dev.roost.registry.Candidate;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.broker.command.sql.CommandTables;
 import dev.roost.directory.signed.SignedRegistration;
 import dev.roost.directory.signed.SignedRegistrations;
+import dev.roost.registry.Candidate;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.registry.Turns;
@@ -39,8 +38,6 @@ public final class Mailboxes {
     private final Turns<Identity> turns;
     private final Clock clock;
 
-    
-
     public Mailboxes(
             Database database,
             DeviceRegistry registry,
@@ -57,7 +54,8 @@ public final class Mailboxes {
                     sql, (device, command) -> waiting.merge(device, Waiting.of(command), Waiting::and));
             return true;
         });
-        CommandTables.follow(database, (sql, device) -> note(device, CommandTables.unfinished(sql, device))); registry.onDelete(CommandTables::deleteAll);
+        CommandTables.follow(database, (sql, device) -> note(device, CommandTables.unfinished(sql, device)));
+        registry.onDelete(CommandTables::deleteAll);
         registry.afterDelete(waiting::remove);
     }
 
@@ -121,13 +119,17 @@ public final class Mailboxes {
         Waiting commands = waiting.get(identity);
         return commands != null
                 && registry.find(identity)
-                        .filter(device -> commands.concerns(signed ? device.counter().sequence() : Long.MAX_VALUE, now()))
+                        .filter(device ->
+                                commands.concerns(signed ? device.counter().sequence() : Long.MAX_VALUE, now()))
                         .isPresent();
     }
 
     public boolean waitForHandle(long handle, boolean signed) {
         return !waiting.isEmpty()
-                && registrations.ownerOf(handle).filter(device -> waitFor(device, signed)).isPresent();
+                && registrations
+                        .ownerOf(handle)
+                        .filter(device -> waitFor(device, signed))
+                        .isPresent();
     }
 
     /** Writes down expiries and deletes old commands, and returns when that is on disk. */
@@ -144,7 +146,8 @@ public final class Mailboxes {
             Device device, SignedRegistration registration, Counter counter, Receipt receipt) {
         Identity identity = device.identity();
         Instant now = now();
-        return registry.accept(Candidate.of(device),
+        return registry.accept(
+                        Candidate.of(device),
                         registration.key(),
                         counter,
                         now,
@@ -166,15 +169,21 @@ public final class Mailboxes {
     }
 
     private <T> Function<Sql, T> change(Identity identity, Instant now, Function<Mailbox, T> work) {
- return sql -> { Mailbox mailbox = new Mailbox(sql, identity, now); T result = work.apply(mailbox);
-  List<StoredCommand> left = mailbox.unfinished();
-  sql.afterCommit(() -> note(identity, left));
-  return result; };
-}
+        return sql -> {
+            Mailbox mailbox = new Mailbox(sql, identity, now);
+            T result = work.apply(mailbox);
+            List<StoredCommand> left = mailbox.unfinished();
+            sql.afterCommit(() -> note(identity, left));
+            return result;
+        };
+    }
 
     private void note(Identity identity, List<StoredCommand> unfinished) {
- unfinished.stream().map(Waiting::of).reduce(Waiting::and).ifPresentOrElse(left -> waiting.put(identity, left), () -> waiting.remove(identity));
-}
+        unfinished.stream()
+                .map(Waiting::of)
+                .reduce(Waiting::and)
+                .ifPresentOrElse(left -> waiting.put(identity, left), () -> waiting.remove(identity));
+    }
 
     private Instant now() {
         return Instant.ofEpochMilli(clock.millis());

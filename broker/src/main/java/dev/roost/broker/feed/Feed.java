@@ -34,10 +34,14 @@ public final class Feed {
     public Feed(Database database, ReadingLog log, Clock clock) {
         this.database = database;
         this.log = log;
-        long end = log.end(); long now = clock.millis();
-// Gateways that share a database share a run, which only a restore ends.
-Cursor start = Database.await(database.write(sql -> FeedTables.latestRun(sql).filter(latest -> database.isShared()).orElseGet(() -> new Cursor(FeedTables.beginRun(sql, now, end), end))));
-run = start.run(); startOfRun = start.position();
+        long end = log.end();
+        long now = clock.millis();
+        // Gateways that share a database share a run, which only a restore ends.
+        Cursor start = Database.await(database.write(sql -> FeedTables.latestRun(sql)
+                .filter(latest -> database.isShared())
+                .orElseGet(() -> new Cursor(FeedTables.beginRun(sql, now, end), end))));
+        run = start.run();
+        startOfRun = start.position();
     }
 
     /** The position of the last reading that is on disk. */
@@ -46,7 +50,9 @@ run = start.run(); startOfRun = start.position();
     }
 
     /** A number that no restore of the database brings back. */
-public long run() { return run; }
+    public long run() {
+        return run;
+    }
 
     /** The earliest position after which nothing has expired. */
     public long oldest() {

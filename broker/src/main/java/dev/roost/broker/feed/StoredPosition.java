@@ -12,11 +12,16 @@ public final class StoredPosition {
     /** @param first where to begin if nothing is stored yet */
     public StoredPosition(Database database, long first) {
         this.database = database;
-        Database.await(database.write(sql -> Progress.MQTT_DELIVERED.set(sql, Progress.MQTT_DELIVERED.find(sql).orElse(first))));
-reload(); }
+        Database.await(database.write(sql -> Progress.MQTT_DELIVERED.set(
+                sql, Progress.MQTT_DELIVERED.find(sql).orElse(first))));
+        reload();
+    }
 
-/** Reads how far any gateway has come. */
-public void reload() { position = database.read(Progress.MQTT_DELIVERED::get); dropped = database.read(Progress.MQTT_DROPPED::get); }
+    /** Reads how far any gateway has come. */
+    public void reload() {
+        position = database.read(Progress.MQTT_DELIVERED::get);
+        dropped = database.read(Progress.MQTT_DROPPED::get);
+    }
 
     public long position() {
         return position;

@@ -42,8 +42,7 @@ record ChainWalk(Sql sql, Selection selection, long head) {
         List<StoredReading> found = new ArrayList<>();
         Optional<Long> top = ChainTables.markAbove(sql, selection.identity(), below - 1);
         while (found.size() < limit) {
-            Optional<Long> bottom = ChainTables.markBelow(
-                            sql, selection.identity(), top.orElse(below))
+            Optional<Long> bottom = ChainTables.markBelow(sql, selection.identity(), top.orElse(below))
                     .filter(mark -> mark > floor);
             found.addAll(stretch(top, bottom.orElse(floor), below));
             if (bottom.isEmpty()) {

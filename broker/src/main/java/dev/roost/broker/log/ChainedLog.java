@@ -1,20 +1,18 @@
 package dev.roost.broker.log;
 
-import dev.roost.verifier.Counter;
-import dev.roost.registry.Device;
-import dev.roost.broker.sql.Progress;
-import org.jspecify.annotations.Nullable;
-
 import com.google.common.collect.Maps;
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
 import dev.roost.broker.sql.ChainTables;
 import dev.roost.broker.sql.FeedTables;
+import dev.roost.broker.sql.Progress;
 import dev.roost.broker.sql.ReadingTables;
+import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.store.Bulk;
 import dev.roost.store.Database;
 import dev.roost.store.Sql;
+import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log of readings. Storing a reading only appends a row, whatever the size of
@@ -54,7 +53,8 @@ public final class ChainedLog implements ReadingLog {
             return FeedTables.end(sql);
         });
         registry.onDelete((sql, identity) -> ChainTables.hide(sql, identity, head(identity)));
-        registry.afterDelete(trails::remove); database.followLog(this::catchUp);
+        registry.afterDelete(trails::remove);
+        database.followLog(this::catchUp);
     }
 
     @Override
@@ -63,50 +63,71 @@ public final class ChainedLog implements ReadingLog {
     }
 
     private List<Appended> appendAll(Sql sql, List<Entry> entries) {
- List<Appended> results = new ArrayList<>(entries.size());
- List<ChainTables.Link> links = new ArrayList<>(entries.size());
- Map<Identity, StoredReading> heads = Maps.newHashMapWithExpectedSize(entries.size());
- for (Entry entry : entries) {
-  StoredReading reading = entry.reading().at(end + links.size() + 1);
-  StoredReading earlier = heads.get(reading.identity());
-  if (!isNext(reading, earlier)) { results.add(Appended.BEHIND); continue; }
-  Trail trail = trails.get(reading.identity());
-  long previous = earlier != null ? earlier.position() : trail == null ? 0 : trail.head();
-  links.add(new ChainTables.Link(previous, ThreadLocalRandom.current().nextInt(MARK_ONE_IN) == 0, reading, entry.counter()));
-  heads.put(reading.identity(), reading);
-  results.add(trail == null || trail.latest(reading.path()) == 0 ? Appended.FIRST_OF_TOPIC : Appended.STORED);
- }
- if (!ChainTables.append(sql, end, links)) {
-  // A commit whose sync reported a failure has reached the disk all the same.
-  catchUp(sql);
-  return appendAll(sql, entries);
- }
- long newEnd = end + links.size();
- sql.afterCommit(() -> { end = newEnd; links.forEach(link -> take(link.reading(), link.counter())); links.forEach(link -> announce(link.reading())); });
- return results;
-}
+        List<Appended> results = new ArrayList<>(entries.size());
+        List<ChainTables.Link> links = new ArrayList<>(entries.size());
+        Map<Identity, StoredReading> heads = Maps.newHashMapWithExpectedSize(entries.size());
+        for (Entry entry : entries) {
+            StoredReading reading = entry.reading().at(end + links.size() + 1);
+            StoredReading earlier = heads.get(reading.identity());
+            if (!isNext(reading, earlier)) {
+                results.add(Appended.BEHIND);
+                continue;
+            }
+            Trail trail = trails.get(reading.identity());
+            long previous = earlier != null ? earlier.position() : trail == null ? 0 : trail.head();
+            links.add(new ChainTables.Link(
+                    previous, ThreadLocalRandom.current().nextInt(MARK_ONE_IN) == 0, reading, entry.counter()));
+            heads.put(reading.identity(), reading);
+            results.add(trail == null || trail.latest(reading.path()) == 0 ? Appended.FIRST_OF_TOPIC : Appended.STORED);
+        }
+        if (!ChainTables.append(sql, end, links)) {
+            // A commit whose sync reported a failure has reached the disk all the same.
+            catchUp(sql);
+            return appendAll(sql, entries);
+        }
+        long newEnd = end + links.size();
+        sql.afterCommit(() -> {
+            end = newEnd;
+            links.forEach(link -> take(link.reading(), link.counter()));
+            links.forEach(link -> announce(link.reading()));
+        });
+        return results;
+    }
 
     private boolean isNext(StoredReading reading, @Nullable StoredReading earlier) {
- Optional<Device> device = registry.find(reading.identity()).filter(found -> !found.revoked());
- return device.isPresent() && (!reading.isSigned() || reading.sequence() > Math.max(device.get().counter().sequence(), earlier == null ? 0 : earlier.sequence()));
-}
+        Optional<Device> device = registry.find(reading.identity()).filter(found -> !found.revoked());
+        return device.isPresent()
+                && (!reading.isSigned()
+                        || reading.sequence()
+                                > Math.max(
+                                        device.get().counter().sequence(), earlier == null ? 0 : earlier.sequence()));
+    }
 
     /** Takes the readings that are on disk but not yet in memory, as are those that other gateways have stored. */
-private void catchUp(Sql sql) {
- long known = end;
- long stored = FeedTables.end(sql);
- if (stored == known) { return; }
- if (stored < known || Progress.SWEPT.get(sql) > known) {
-  throw database.abandon(stored < known ? "the database has lost readings" : "retention has removed readings that this gateway had not seen");
- }
- ChainTables.forEachAfter(sql, known, (reading, counter) -> { take(reading, counter); end = reading.position(); announce(reading); });
- end = stored;
-}
+    private void catchUp(Sql sql) {
+        long known = end;
+        long stored = FeedTables.end(sql);
+        if (stored == known) {
+            return;
+        }
+        if (stored < known || Progress.SWEPT.get(sql) > known) {
+            throw database.abandon(
+                    stored < known
+                            ? "the database has lost readings"
+                            : "retention has removed readings that this gateway had not seen");
+        }
+        ChainTables.forEachAfter(sql, known, (reading, counter) -> {
+            take(reading, counter);
+            end = reading.position();
+            announce(reading);
+        });
+        end = stored;
+    }
 
     private void take(StoredReading reading, Counter counter) {
- registry.raise(reading.identity(), counter, reading.receivedAt().toEpochMilli());
- point(reading.identity(), reading.path(), reading.position());
-}
+        registry.raise(reading.identity(), counter, reading.receivedAt().toEpochMilli());
+        point(reading.identity(), reading.path(), reading.position());
+    }
 
     private void point(Identity identity, String path, long position) {
         Trail trail = trails.get(identity);

@@ -1,8 +1,7 @@
 package dev.roost.broker.plain;
 
-import dev.roost.verifier.Identity;
-
 import dev.roost.directory.Handles;
+import dev.roost.verifier.Identity;
 import java.util.Optional;
 
 /**
@@ -10,9 +9,10 @@ import java.util.Optional;
  *
  * @param id 0 until it has been stored
  * @param data empty while the topic is half created
- * @param version rises with each publication 
+ * @param version rises with each publication
  */
-public record PlainTopic(long id, TopicProperties properties, Optional<TopicData> data, long version, Optional<Identity> owner) {
+public record PlainTopic(
+        long id, TopicProperties properties, Optional<TopicData> data, long version, Optional<Identity> owner) {
     private static final String ID_PREFIX = "t";
 
     /** The id in a topic's last path segment, or 0. */
@@ -39,9 +39,15 @@ public record PlainTopic(long id, TopicProperties properties, Optional<TopicData
                 + data.map(published -> published.bytes().length).orElse(0);
     }
 
-PlainTopic with(TopicProperties changed) { return new PlainTopic(id, changed, data, version, owner); }
+    PlainTopic with(TopicProperties changed) {
+        return new PlainTopic(id, changed, data, version, owner);
+    }
 
-PlainTopic published(TopicData given) { return new PlainTopic(id, properties, Optional.of(given), version + 1, owner); }
+    PlainTopic published(TopicData given) {
+        return new PlainTopic(id, properties, Optional.of(given), version + 1, owner);
+    }
 
-PlainTopic halfCreated() { return new PlainTopic(id, properties, Optional.empty(), version, owner); }
+    PlainTopic halfCreated() {
+        return new PlainTopic(id, properties, Optional.empty(), version, owner);
+    }
 }

@@ -1,17 +1,15 @@
 package dev.roost.broker.plain;
 
-import dev.roost.registry.Rights;
-import dev.roost.registry.Outdated;
-import java.util.function.BooleanSupplier;
-import dev.roost.verifier.Identity;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.common.collect.Iterables;
 import dev.roost.broker.sql.PlainTopicTable;
 import dev.roost.directory.Quota;
+import dev.roost.registry.Outdated;
+import dev.roost.registry.Rights;
 import dev.roost.registry.Turns;
 import dev.roost.store.Database;
+import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.TopicPaths;
@@ -28,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 
 /** The life cycle of unsigned clients' topics. Each change is on disk before anyone hears of it. */
 public final class PlainTopics implements AutoCloseable {
@@ -45,7 +44,8 @@ public final class PlainTopics implements AutoCloseable {
     private final SecureRandom random = new SecureRandom();
     private final Database database;
     private final Bounds bounds;
-    private final Quota quota; private final Rights rights;
+    private final Quota quota;
+    private final Rights rights;
     private final Clock clock;
 
     /** The operator's limits on topics: how many, how large their data, and how many publications a second each. */
@@ -59,34 +59,45 @@ public final class PlainTopics implements AutoCloseable {
         WITHDRAWN
     }
 
-    public PlainTopics(Database database, Rights rights, Bounds bounds, Clock clock) { this.rights = rights;
+    public PlainTopics(Database database, Rights rights, Bounds bounds, Clock clock) {
+        this.rights = rights;
         this.database = database;
         this.bounds = bounds;
         this.quota = new Quota("topics", bounds.topics(), Quota.heapDividedBy(8));
         this.clock = clock;
         PlainTopicTable.load(database, this::take);
-PlainTopicTable.follow(database, (id, stored) -> stored.ifPresentOrElse(this::take, () -> Optional.ofNullable(byId.get(id)).ifPresent(this::unlist))); }
+        PlainTopicTable.follow(
+                database,
+                (id, stored) -> stored.ifPresentOrElse(
+                        this::take, () -> Optional.ofNullable(byId.get(id)).ifPresent(this::unlist)));
+    }
 
-/** For a topic that this gateway has not written. */
-private void take(PlainTopic stored) {
- if (!rights.isServed(stored.owner())) { return; }
- PlainTopic old = byId.get(stored.id());
- quota.add(old == null ? 1 : 0, stored.weight() - (old == null ? 0 : old.weight()));
- list(stored, Change.CONFIGURED);
- if (old != null && (old.version() != stored.version() || old.data().isPresent() != stored.data().isPresent())) {
-  tell(stored, stored.data().isPresent() ? Change.PUBLISHED : Change.WITHDRAWN);
- }
-}
+    /** For a topic that this gateway has not written. */
+    private void take(PlainTopic stored) {
+        if (!rights.isServed(stored.owner())) {
+            return;
+        }
+        PlainTopic old = byId.get(stored.id());
+        quota.add(old == null ? 1 : 0, stored.weight() - (old == null ? 0 : old.weight()));
+        list(stored, Change.CONFIGURED);
+        if (old != null
+                && (old.version() != stored.version()
+                        || old.data().isPresent() != stored.data().isPresent())) {
+            tell(stored, stored.data().isPresent() ? Change.PUBLISHED : Change.WITHDRAWN);
+        }
+    }
 
-public Rights rights() { return rights; }
+    public Rights rights() {
+        return rights;
+    }
 
-/** A topic that this peer, or the lack of one, may change. */
-public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
- rights.requireMayWritePlain(peer);
- PlainTopic topic = require(id);
- Rights.requireOwner(topic.owner(), peer);
- return topic;
-}
+    /** A topic that this peer, or the lack of one, may change. */
+    public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
+        rights.requireMayWritePlain(peer);
+        PlainTopic topic = require(id);
+        Rights.requireOwner(topic.owner(), peer);
+        return topic;
+    }
 
     public Bounds bounds() {
         return bounds;
@@ -112,7 +123,8 @@ public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
         return id == null ? OptionalLong.empty() : OptionalLong.of(id);
     }
 
-    public CompletableFuture<PlainTopic> create(TopicProperties given, String origin, Optional<Identity> owner) throws Refusal {
+    public CompletableFuture<PlainTopic> create(TopicProperties given, String origin, Optional<Identity> owner)
+            throws Refusal {
         TopicProperties checked = TopicRules.forCreation(given, origin, clock.millis());
         return turns.forMessage(CREATION, checked.encode().length, () -> {
             TopicProperties properties = checked.text(TopicProperty.DATA).isPresent()
@@ -162,10 +174,7 @@ public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
             if (format != data.contentFormat()) {
                 throw new Refusal(Reason.UNSUPPORTED_FORMAT, "this topic takes Content-Format " + format);
             }
-            return replace(
-                            old,
-                            old.published(data),
-                            Change.PUBLISHED)
+            return replace(old, old.published(data), Change.PUBLISHED)
                     .thenApply(saved -> old.data().isEmpty());
         });
     }
@@ -175,8 +184,7 @@ public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
         return turns.forMessage(id, 0, () -> {
             PlainTopic old = require(id);
             requireData(old);
-            return replace(
-                    old, old.halfCreated(), Change.WITHDRAWN);
+            return replace(old, old.halfCreated(), Change.WITHDRAWN);
         });
     }
 
@@ -190,7 +198,7 @@ public PlainTopic requireOwn(long id, Optional<Identity> peer) throws Refusal {
     }
 
     /** Also deletes the topics of revoked owners. */
-public CompletableFuture<?> deleteExpired() {
+    public CompletableFuture<?> deleteExpired() {
         return CompletableFuture.allOf(byId.values().stream()
                 .filter(topic -> !isLive(topic) || rights.isOrphaned(topic.owner()))
                 .map(topic -> turns.forOperator(
@@ -198,9 +206,11 @@ public CompletableFuture<?> deleteExpired() {
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    private boolean isTaken(PlainTopic draft) { return byName.containsKey(draft.name()) || byDataUri.containsKey(draft.dataUri()); }
+    private boolean isTaken(PlainTopic draft) {
+        return byName.containsKey(draft.name()) || byDataUri.containsKey(draft.dataUri());
+    }
 
-private boolean isLive(PlainTopic topic) {
+    private boolean isLive(PlainTopic topic) {
         return !topic.properties().hasExpired(clock.millis());
     }
 
@@ -218,33 +228,51 @@ private boolean isLive(PlainTopic topic) {
         return save(draft, () -> old.equals(byId.get(old.id())), 0, draft.weight() - old.weight(), change);
     }
 
-    private CompletableFuture<PlainTopic> save(PlainTopic draft, BooleanSupplier isCurrent, int added, long growth, Change change) throws Refusal {
- return quota.reserve(added, growth, () -> Outdated.ifEmpty(database.write(sql -> {
-  if (!isCurrent.getAsBoolean()) { return Optional.empty(); }
-  PlainTopic saved = PlainTopicTable.save(sql, draft);
-  sql.afterCommit(() -> list(saved, change));
-  return Optional.of(saved); })));
-}
+    private CompletableFuture<PlainTopic> save(
+            PlainTopic draft, BooleanSupplier isCurrent, int added, long growth, Change change) throws Refusal {
+        return quota.reserve(
+                added,
+                growth,
+                () -> Outdated.ifEmpty(database.write(sql -> {
+                    if (!isCurrent.getAsBoolean()) {
+                        return Optional.empty();
+                    }
+                    PlainTopic saved = PlainTopicTable.save(sql, draft);
+                    sql.afterCommit(() -> list(saved, change));
+                    return Optional.of(saved);
+                })));
+    }
 
     private void list(PlainTopic topic, Change change) {
         rates.computeIfAbsent(topic.id(), id -> new PublishRate(bounds.publishRate()));
         byId.put(topic.id(), topic);
         byName.put(topic.name(), topic.id());
-        byDataUri.put(topic.dataUri(), topic.id()); tell(topic, change); }
+        byDataUri.put(topic.dataUri(), topic.id());
+        tell(topic, change);
+    }
 
-private void tell(PlainTopic topic, Change change) { listeners.forEach(listener -> listener.accept(topic, change)); }
+    private void tell(PlainTopic topic, Change change) {
+        listeners.forEach(listener -> listener.accept(topic, change));
+    }
 
     private CompletableFuture<Boolean> remove(PlainTopic topic) {
- return Outdated.ifEmpty(database.write(sql -> {
-  if (!topic.equals(byId.get(topic.id()))) { return Optional.empty(); }
-  sql.afterCommit(() -> unlist(topic));
-  return Optional.of(PlainTopicTable.delete(sql, topic.id())); }));
-}
+        return Outdated.ifEmpty(database.write(sql -> {
+            if (!topic.equals(byId.get(topic.id()))) {
+                return Optional.empty();
+            }
+            sql.afterCommit(() -> unlist(topic));
+            return Optional.of(PlainTopicTable.delete(sql, topic.id()));
+        }));
+    }
 
-private void unlist(PlainTopic topic) {
- byId.remove(topic.id()); tell(topic, Change.WITHDRAWN);
- byName.remove(topic.name(), topic.id()); byDataUri.remove(topic.dataUri(), topic.id()); rates.remove(topic.id()); quota.add(-1, -topic.weight());
-}
+    private void unlist(PlainTopic topic) {
+        byId.remove(topic.id());
+        tell(topic, Change.WITHDRAWN);
+        byName.remove(topic.name(), topic.id());
+        byDataUri.remove(topic.dataUri(), topic.id());
+        rates.remove(topic.id());
+        quota.add(-1, -topic.weight());
+    }
 
     @Override
     public void close() {

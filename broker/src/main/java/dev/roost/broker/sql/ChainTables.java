@@ -1,17 +1,17 @@
 package dev.roost.broker.sql;
 
-import java.util.Map;
-import java.util.function.BiConsumer;
-import dev.roost.verifier.Counter;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.List;
 import com.google.common.collect.ObjectArrays;
-import dev.roost.store.Sql;
-import dev.roost.broker.StoredReading;
 import dev.roost.broker.Selection;
+import dev.roost.broker.StoredReading;
 import dev.roost.store.Row;
+import dev.roost.store.Sql;
+import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** The log of readings as one chain for each device, and the checkpoint of each topic's latest. */
 public final class ChainTables {
@@ -24,29 +24,65 @@ public final class ChainTables {
     public record Link(long previous, boolean marked, StoredReading reading, Counter counter) {}
 
     /** Takes the position of a topic's latest reading. */
-    public interface PointerVisitor { void visit(Identity identity, String path, long position); }
+    public interface PointerVisitor {
+        void visit(Identity identity, String path, long position);
+    }
 
     /** Appends links whose positions follow the end, unless the log ends elsewhere. Returns whether it did. */
     public static boolean append(Sql sql, long end, List<Link> links) {
-        if (sql.update("UPDATE serials SET last_given = ? WHERE name = ? AND last_given = ?", end + links.size(), FeedTables.POSITIONS, end) == 0) { return false; }
-        sql.updateEach("INSERT INTO readings (previous, marked, fingerprint, " + ReadingTables.COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", links, link -> {
-            StoredReading reading = link.reading();
-            return new Object[] {link.previous(), link.marked(), link.counter().fingerprint(), reading.position(), reading.identity().toBytes(), reading.path(),
-                reading.protection().code(), reading.sequence(), reading.receivedAt().toEpochMilli(), reading.contentFormat(), reading.envelope()};
-        });
+        if (sql.update(
+                        "UPDATE serials SET last_given = ? WHERE name = ? AND last_given = ?",
+                        end + links.size(),
+                        FeedTables.POSITIONS,
+                        end)
+                == 0) {
+            return false;
+        }
+        sql.updateEach(
+                "INSERT INTO readings (previous, marked, fingerprint, " + ReadingTables.COLUMNS
+                        + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                links,
+                link -> {
+                    StoredReading reading = link.reading();
+                    return new Object[] {
+                        link.previous(),
+                        link.marked(),
+                        link.counter().fingerprint(),
+                        reading.position(),
+                        reading.identity().toBytes(),
+                        reading.path(),
+                        reading.protection().code(),
+                        reading.sequence(),
+                        reading.receivedAt().toEpochMilli(),
+                        reading.contentFormat(),
+                        reading.envelope()
+                    };
+                });
         return true;
     }
 
     /** Visits what follows a position, in order, each with the counter that it left its device with. */
     public static void forEachAfter(Sql sql, long after, BiConsumer<StoredReading, Counter> visitor) {
-        sql.forEach("SELECT " + ReadingTables.COLUMNS + ", fingerprint FROM readings WHERE id > ? AND " + ReadingTables.NOT_DELETED + " ORDER BY id", row -> {
-            StoredReading reading = ReadingTables.reading(row);
-            visitor.accept(reading, reading.isSigned() ? Counter.of(reading.sequence(), Objects.requireNonNullElse(row.bytesOrNull(), new byte[0])) : Counter.START);
-        }, after);
+        sql.forEach(
+                "SELECT " + ReadingTables.COLUMNS + ", fingerprint FROM readings WHERE id > ? AND "
+                        + ReadingTables.NOT_DELETED + " ORDER BY id",
+                row -> {
+                    StoredReading reading = ReadingTables.reading(row);
+                    visitor.accept(
+                            reading,
+                            reading.isSigned()
+                                    ? Counter.of(
+                                            reading.sequence(),
+                                            Objects.requireNonNullElse(row.bytesOrNull(), new byte[0]))
+                                    : Counter.START);
+                },
+                after);
     }
 
     public static void forEachLatest(Sql sql, PointerVisitor visitor) {
-        sql.forEach("SELECT identity, path, position FROM latest_readings", row -> visitor.visit(Identity.fromBytes(row.bytes()), row.text(), row.number()));
+        sql.forEach(
+                "SELECT identity, path, position FROM latest_readings",
+                row -> visitor.visit(Identity.fromBytes(row.bytes()), row.text(), row.number()));
     }
 
     /** Does nothing for a device that this same transaction has deleted. */
@@ -67,21 +103,30 @@ public final class ChainTables {
     }
 
     public static Optional<Long> markBelow(Sql sql, Identity identity, long position) {
-        return sql.find(MARKS + "id < ? ORDER BY identity DESC, id DESC LIMIT 1", Row::number, identity.toBytes(), position);
+        return sql.find(
+                MARKS + "id < ? ORDER BY identity DESC, id DESC LIMIT 1", Row::number, identity.toBytes(), position);
     }
 
     /** The selected readings between two positions, newest first, on the chain that leads down from the top. */
     public static List<StoredReading> stretch(Sql sql, Selection selection, long top, long above, long below) {
-        return sql.list("""
+        return sql.list(
+                """
                 WITH RECURSIVE chain (link) AS (
                     SELECT ? UNION ALL SELECT previous FROM chain JOIN readings ON id = link WHERE previous > ?)
-                """ + "SELECT " + ReadingTables.COLUMNS + " FROM chain CROSS JOIN readings WHERE id = link AND " + ReadingTables.SELECTED + " ORDER BY link DESC",
-            ReadingTables::reading, ObjectArrays.concat(new Object[] {top, above}, ReadingTables.selected(selection, above, below), Object.class));
+                """ + "SELECT " + ReadingTables.COLUMNS + " FROM chain CROSS JOIN readings WHERE id = link AND "
+                        + ReadingTables.SELECTED + " ORDER BY link DESC",
+                ReadingTables::reading,
+                ObjectArrays.concat(
+                        new Object[] {top, above}, ReadingTables.selected(selection, above, below), Object.class));
     }
 
     /** The position up to which a device's readings were deleted, or 0. */
     public static long deletedThrough(Sql sql, Identity identity) {
-        return sql.find("SELECT last_position FROM deleted_histories WHERE identity = ?", Row::number, identity.toBytes()).orElse(0L);
+        return sql.find(
+                        "SELECT last_position FROM deleted_histories WHERE identity = ?",
+                        Row::number,
+                        identity.toBytes())
+                .orElse(0L);
     }
 
     /** Hides all of a device's readings at once, and leaves them to {@link #removeDeleted}. */
@@ -92,8 +137,12 @@ public final class ChainTables {
 
     /** Takes the oldest stretches first, so that no link is left without a mark above it. */
     public static int removeDeleted(Sql sql, Identity identity) {
-        return sql.update("WITH RECURSIVE chain (link) AS (SELECT id FROM (" + MARKS + "id <= ? ORDER BY id LIMIT ?) AS oldest"
-            + " UNION SELECT previous FROM chain JOIN readings ON id = link)" + " DELETE FROM readings WHERE id IN (SELECT link FROM chain)",
-            identity.toBytes(), deletedThrough(sql, identity), STRETCHES_REMOVED_AT_ONCE);
+        return sql.update(
+                "WITH RECURSIVE chain (link) AS (SELECT id FROM (" + MARKS + "id <= ? ORDER BY id LIMIT ?) AS oldest"
+                        + " UNION SELECT previous FROM chain JOIN readings ON id = link)"
+                        + " DELETE FROM readings WHERE id IN (SELECT link FROM chain)",
+                identity.toBytes(),
+                deletedThrough(sql, identity),
+                STRETCHES_REMOVED_AT_ONCE);
     }
 }

@@ -1,8 +1,7 @@
 package dev.roost.broker.sql;
 
-import dev.roost.broker.feed.Cursor;
 import dev.roost.broker.StoredReading;
-
+import dev.roost.broker.feed.Cursor;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import java.util.Optional;
@@ -26,8 +25,7 @@ public final class FeedTables {
         sql.scan(
                 "SELECT " + ReadingTables.COLUMNS + " FROM readings WHERE id > ? AND id <= ? AND "
                         + ReadingTables.NOT_DELETED + " ORDER BY id",
-                row -> visitor.test(
-                        ReadingTables.reading(row)),
+                row -> visitor.test(ReadingTables.reading(row)),
                 after,
                 through);
     }
@@ -44,9 +42,13 @@ public final class FeedTables {
     }
 
     /** The first cursor of the latest run, if there has been one. */
-public static Optional<Cursor> latestRun(Sql sql) { return sql.find("SELECT run, position FROM feed_runs ORDER BY run DESC LIMIT 1", row -> new Cursor(row.number(), row.number())); }
+    public static Optional<Cursor> latestRun(Sql sql) {
+        return sql.find(
+                "SELECT run, position FROM feed_runs ORDER BY run DESC LIMIT 1",
+                row -> new Cursor(row.number(), row.number()));
+    }
 
-/** The last position before the first run that is later than this one. */
+    /** The last position before the first run that is later than this one. */
     public static Optional<Long> endOfRun(Sql sql, long run) {
         return sql.find("SELECT position FROM feed_runs WHERE run > ? ORDER BY run LIMIT 1", Row::number, run);
     }

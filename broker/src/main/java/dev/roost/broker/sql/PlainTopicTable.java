@@ -1,43 +1,59 @@
 package dev.roost.broker.sql;
 
-import dev.roost.broker.plain.TopicProperties;
-import java.util.function.BiConsumer;
-import dev.roost.store.Database;
-import java.util.Optional;
-import dev.roost.verifier.Refusal;
-import dev.roost.broker.plain.TopicData;
-import java.util.Objects;
-import dev.roost.store.StoreException;
 import com.google.common.primitives.Longs;
 import dev.roost.broker.plain.PlainTopic;
-import dev.roost.store.Sql;
-import java.util.function.Consumer;
+import dev.roost.broker.plain.TopicData;
+import dev.roost.broker.plain.TopicProperties;
+import dev.roost.store.Database;
 import dev.roost.store.Row;
+import dev.roost.store.Sql;
+import dev.roost.store.StoreException;
 import dev.roost.verifier.Identity;
+import dev.roost.verifier.Refusal;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The table of unsigned clients' topics. */
 public final class PlainTopicTable {
     private static final String CHANGED = "plain-topic";
-    private static final String SELECT = "SELECT id, properties, version, owner, data_format IS NOT NULL, data_format, data FROM plain_topics";
+    private static final String SELECT =
+            "SELECT id, properties, version, owner, data_format IS NOT NULL, data_format, data FROM plain_topics";
 
     private PlainTopicTable() {}
 
-    public static void load(Database database, Consumer<PlainTopic> visitor) { database.forEach(SELECT, row -> visitor.accept(read(row))); }
+    public static void load(Database database, Consumer<PlainTopic> visitor) {
+        database.forEach(SELECT, row -> visitor.accept(read(row)));
+    }
 
     /** Hears, oldest topic first, of what other gateways have stored or, if it is empty, deleted. */
     public static void follow(Database database, BiConsumer<Long, Optional<PlainTopic>> visitor) {
-        database.follow(CHANGED, (sql, ids) -> ids.stream().map(Longs::fromByteArray).sorted().forEach(id -> visitor.accept(id, sql.find(SELECT + " WHERE id = ?", PlainTopicTable::read, id))));
+        database.follow(
+                CHANGED,
+                (sql, ids) -> ids.stream()
+                        .map(Longs::fromByteArray)
+                        .sorted()
+                        .forEach(id ->
+                                visitor.accept(id, sql.find(SELECT + " WHERE id = ?", PlainTopicTable::read, id))));
     }
 
     /** Stores a topic, under a new id if it has none yet. */
     public static PlainTopic save(Sql sql, PlainTopic draft) {
-        PlainTopic topic = draft.id() != 0 ? draft : new PlainTopic(sql.nextSerial("topic"), draft.properties(), draft.data(), 0, draft.owner());
-        sql.update("""
+        PlainTopic topic = draft.id() != 0
+                ? draft
+                : new PlainTopic(sql.nextSerial("topic"), draft.properties(), draft.data(), 0, draft.owner());
+        sql.update(
+                """
                 INSERT INTO plain_topics (id, properties, version, owner, data_format, data) VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (id) DO UPDATE SET properties = excluded.properties, version = excluded.version,
                     data_format = excluded.data_format, data = excluded.data""",
-            topic.id(), topic.properties().encode(), topic.version(), topic.owner().map(Identity::toBytes).orElse(null),
-            topic.data().map(TopicData::contentFormat).orElse(null), topic.data().map(TopicData::bytes).orElse(null));
+                topic.id(),
+                topic.properties().encode(),
+                topic.version(),
+                topic.owner().map(Identity::toBytes).orElse(null),
+                topic.data().map(TopicData::contentFormat).orElse(null),
+                topic.data().map(TopicData::bytes).orElse(null));
         sql.changed(CHANGED, Longs.toByteArray(topic.id()));
         return topic;
     }
@@ -52,11 +68,18 @@ public final class PlainTopicTable {
         TopicProperties properties = properties(row.bytes());
         long version = row.number();
         Optional<Identity> owner = Optional.ofNullable(row.bytesOrNull()).map(Identity::fromBytes);
-        Optional<TopicData> data = row.flag() ? Optional.of(new TopicData((int) row.number(), Objects.requireNonNullElse(row.bytesOrNull(), new byte[0]))) : Optional.empty();
+        Optional<TopicData> data = row.flag()
+                ? Optional.of(
+                        new TopicData((int) row.number(), Objects.requireNonNullElse(row.bytesOrNull(), new byte[0])))
+                : Optional.empty();
         return new PlainTopic(id, properties, data, version, owner);
     }
 
     private static TopicProperties properties(byte[] encoded) {
-        try { return TopicProperties.parse(encoded); } catch (Refusal damaged) { throw new StoreException("a stored topic is damaged: " + damaged.explanation(), damaged); }
+        try {
+            return TopicProperties.parse(encoded);
+        } catch (Refusal damaged) {
+            throw new StoreException("a stored topic is damaged: " + damaged.explanation(), damaged);
+        }
     }
 }

@@ -1,12 +1,11 @@
 package dev.roost.broker.sql;
 
-import dev.roost.verifier.internal.Protection;
-
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import dev.roost.verifier.Identity;
+import dev.roost.verifier.internal.Protection;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -43,6 +42,14 @@ public final class ReadingTables {
     }
 
     static StoredReading reading(Row row) {
- return new StoredReading(row.number(), Identity.fromBytes(row.bytes()), row.text(), Protection.withCode(row.number()), row.number(), Instant.ofEpochMilli(row.number()), (int) row.number(), row.bytes());
-}
+        return new StoredReading(
+                row.number(),
+                Identity.fromBytes(row.bytes()),
+                row.text(),
+                Protection.withCode(row.number()),
+                row.number(),
+                Instant.ofEpochMilli(row.number()),
+                (int) row.number(),
+                row.bytes());
+    }
 }

@@ -12,9 +12,9 @@ public final class RetentionTables {
             "NOT EXISTS (SELECT 1 FROM latest_readings l WHERE l.identity = readings.identity AND l.path = readings.path AND l.position = readings.id)";
 
     /** What a reading takes there beside its envelope, with its indexes. */
-private static final int POSTGRES_ROW_BYTES = 280;
+    private static final int POSTGRES_ROW_BYTES = 280;
 
-private RetentionTables() {}
+    private RetentionTables() {}
 
     /** Notes that everything stored so far has arrived by this running time. */
     public static long mark(Sql sql, long runningTime) {
@@ -35,7 +35,10 @@ private RetentionTables() {}
     }
 
     /** The bytes of the database that are in use. Freed pages stay in the file, and are used again. */
-    public static long usedBytes(Sql sql) { if (sql.isShared()) { return estimatedBytes(sql); }
+    public static long usedBytes(Sql sql) {
+        if (sql.isShared()) {
+            return estimatedBytes(sql);
+        }
         return sql.find(
                         "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size",
                         Row::number)
@@ -43,12 +46,15 @@ private RetentionTables() {}
     }
 
     /** PostgreSQL cannot cheaply tell how much of a table is free, so this counts readings, at the size of the newest. */
-private static long estimatedBytes(Sql sql) {
- long envelope = sql.find("SELECT COALESCE(AVG(length(envelope)), 0) FROM (SELECT envelope FROM readings ORDER BY id DESC LIMIT 1000) AS newest", Row::number).orElseThrow();
- return (FeedTables.end(sql) - Progress.SWEPT.get(sql)) * (envelope + POSTGRES_ROW_BYTES);
-}
+    private static long estimatedBytes(Sql sql) {
+        long envelope = sql.find(
+                        "SELECT COALESCE(AVG(length(envelope)), 0) FROM (SELECT envelope FROM readings ORDER BY id DESC LIMIT 1000) AS newest",
+                        Row::number)
+                .orElseThrow();
+        return (FeedTables.end(sql) - Progress.SWEPT.get(sql)) * (envelope + POSTGRES_ROW_BYTES);
+    }
 
-/** Removes the readings above one position and up to another, but for each topic's latest. */
+    /** Removes the readings above one position and up to another, but for each topic's latest. */
     public static long sweep(Sql sql, long after, long through) {
         sql.update("DELETE FROM readings WHERE id > ? AND id <= ? AND " + SUPERSEDED, after, through);
         // What is spared may have lost the link that led to it.

@@ -53,7 +53,8 @@ class ChainedLogTest {
         final Map<Identity, List<StoredReading>> model = new HashMap<>();
         final Map<Identity, Long> last = new HashMap<>();
         DeviceRegistry registry;
-        ChainedLog log; long end;
+        ChainedLog log;
+        long end;
 
         World() throws IOException {
             restart();

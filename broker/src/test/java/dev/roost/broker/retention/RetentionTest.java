@@ -136,7 +136,6 @@ class RetentionTest {
         assertThat(((Feed.Batch) feed.after(gone, reading -> true))
                         .entries()
                         .get(0)
-                        .reading()
                         .sequence())
                 .isEqualTo(gone + 1);
     }

@@ -1,13 +1,13 @@
 package dev.roost.registry.sql;
 
-import java.util.function.BiConsumer;
-import dev.roost.store.Database;
 import dev.roost.registry.Application;
-import java.util.Optional;
-import dev.roost.store.Sql;
-import java.util.function.Consumer;
+import dev.roost.store.Database;
 import dev.roost.store.Row;
+import dev.roost.store.Sql;
 import dev.roost.verifier.Identity;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The table of applications. */
 public final class ApplicationTable {
@@ -16,19 +16,23 @@ public final class ApplicationTable {
 
     private ApplicationTable() {}
 
-    public static void load(Database database, Consumer<Application> visitor) { database.forEach(SELECT, row -> visitor.accept(read(row))); }
+    public static void load(Database database, Consumer<Application> visitor) {
+        database.forEach(SELECT, row -> visitor.accept(read(row)));
+    }
 
     public static void follow(Database database, BiConsumer<Identity, Optional<Application>> visitor) {
-        database.follow(CHANGED, (sql, identities) -> identities.forEach(identity ->
-            visitor.accept(Identity.fromBytes(identity), sql.find(SELECT + " WHERE identity = ?", ApplicationTable::read, (Object) identity))));
+        database.follow(
+                CHANGED,
+                (sql, identities) -> identities.forEach(identity -> visitor.accept(
+                        Identity.fromBytes(identity),
+                        sql.find(SELECT + " WHERE identity = ?", ApplicationTable::read, (Object) identity))));
     }
 
     public static void save(Sql sql, Application application) {
         byte[] identity = application.identity().toBytes();
         sql.update("""
                 INSERT INTO applications (identity, name, may_read, may_own) VALUES (?, ?, ?, ?)
-                ON CONFLICT (identity) DO UPDATE SET name = excluded.name, may_read = excluded.may_read, may_own = excluded.may_own""",
-            identity, application.name(), application.mayRead(), application.mayOwn());
+                ON CONFLICT (identity) DO UPDATE SET name = excluded.name, may_read = excluded.may_read, may_own = excluded.may_own""", identity, application.name(), application.mayRead(), application.mayOwn());
         sql.changed(CHANGED, identity);
     }
 
@@ -37,5 +41,7 @@ public final class ApplicationTable {
         sql.changed(CHANGED, identity.toBytes());
     }
 
-    private static Application read(Row row) { return new Application(DeviceTables.identity(row), row.textOrNull(), row.flag(), row.flag()); }
+    private static Application read(Row row) {
+        return new Application(DeviceTables.identity(row), row.textOrNull(), row.flag(), row.flag());
+    }
 }

@@ -1,9 +1,5 @@
 package dev.roost.registry.sql;
 
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-
 import dev.roost.registry.Details;
 import dev.roost.registry.Device;
 import dev.roost.store.Database;
@@ -13,6 +9,9 @@ import dev.roost.verifier.Counter;
 import dev.roost.verifier.DeviceKey;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Sha256;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,43 +23,63 @@ public final class DeviceTables {
     private static final byte[] NOTHING = {};
     private static final String RESTORES = "restore";
 
-    private static final String CHANGED = "device"; private static final String DELETED = "deleted-device";
-private static final String SELECT = """
+    private static final String CHANGED = "device";
+    private static final String DELETED = "deleted-device";
+    private static final String SELECT = """
             SELECT d.identity, revoked, revoked_with_kit, name, location, public_key, other, kit, restores_seen,
                 sequence, fingerprint, accepted_at, signatures_required
             FROM devices d JOIN counters c ON c.identity = d.identity""";
 
-private DeviceTables() {}
+    private DeviceTables() {}
 
-    public static void load(Database database, Consumer<Device> visitor) { database.forEach(SELECT, row -> visitor.accept(device(row))); }
+    public static void load(Database database, Consumer<Device> visitor) {
+        database.forEach(SELECT, row -> visitor.accept(device(row)));
+    }
 
-/** Hears of devices that other gateways have changed. */
-public static void follow(Database database, Consumer<Device> visitor) {
- database.follow(CHANGED, (sql, identities) -> sql.forEachAmong(SELECT + " WHERE d.identity = ANY (?)", identities, row -> visitor.accept(device(row))));
-}
+    /** Hears of devices that other gateways have changed. */
+    public static void follow(Database database, Consumer<Device> visitor) {
+        database.follow(
+                CHANGED,
+                (sql, identities) -> sql.forEachAmong(
+                        SELECT + " WHERE d.identity = ANY (?)", identities, row -> visitor.accept(device(row))));
+    }
 
-public static void followDeletions(Database database, Consumer<Identity> visitor) {
- database.follow(DELETED, (sql, identities) -> identities.forEach(identity -> visitor.accept(Identity.fromBytes(identity))));
- database.follow(RESTORES, (sql, nothing) -> { throw database.abandon("the database has been restored from a backup"); });
-}
+    public static void followDeletions(Database database, Consumer<Identity> visitor) {
+        database.follow(
+                DELETED,
+                (sql, identities) -> identities.forEach(identity -> visitor.accept(Identity.fromBytes(identity))));
+        database.follow(RESTORES, (sql, nothing) -> {
+            throw database.abandon("the database has been restored from a backup");
+        });
+    }
 
-public static void announce(Sql sql, Identity identity) { sql.changed(CHANGED, identity.toBytes()); }
+    public static void announce(Sql sql, Identity identity) {
+        sql.changed(CHANGED, identity.toBytes());
+    }
 
-private static Device device(Row row) {
- Identity identity = identity(row);
- boolean revoked = row.flag();
- Device.Revocation revocation = row.flag() ? Device.Revocation.WITH_KIT : Device.Revocation.OWN;
- Details details = new Details(row.textOrNull(), row.textOrNull());
- byte[] publicKey = row.bytesOrNull();
- byte[] other = Objects.requireNonNullElse(row.bytesOrNull(), NOTHING);
- DeviceKey key = publicKey == null ? null : DeviceKey.restore(publicKey, other);
- return new Device(key == null ? identity : key.identity(), revoked ? revocation : Device.Revocation.NONE, details.equals(Details.NONE) ? Details.NONE : details,
-   key, identityOrNull(row), row.number(), counter(row), row.number(), row.flag());
-}
+    private static Device device(Row row) {
+        Identity identity = identity(row);
+        boolean revoked = row.flag();
+        Device.Revocation revocation = row.flag() ? Device.Revocation.WITH_KIT : Device.Revocation.OWN;
+        Details details = new Details(row.textOrNull(), row.textOrNull());
+        byte[] publicKey = row.bytesOrNull();
+        byte[] other = Objects.requireNonNullElse(row.bytesOrNull(), NOTHING);
+        DeviceKey key = publicKey == null ? null : DeviceKey.restore(publicKey, other);
+        return new Device(
+                key == null ? identity : key.identity(),
+                revoked ? revocation : Device.Revocation.NONE,
+                details.equals(Details.NONE) ? Details.NONE : details,
+                key,
+                identityOrNull(row),
+                row.number(),
+                counter(row),
+                row.number(),
+                row.flag());
+    }
 
     /** Writes all but the counter, which only {@link #advance} moves. */
     public static void save(Sql sql, List<Device> devices) {
- sql.updateEach("""
+        sql.updateEach("""
                 INSERT INTO devices (identity, revoked, revoked_with_kit, name, location, public_key, other, kit,
                     restores_seen, signatures_required)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -68,35 +87,60 @@ private static Device device(Row row) {
                     name = excluded.name, location = excluded.location, public_key = excluded.public_key,
                     other = excluded.other, kit = excluded.kit, restores_seen = excluded.restores_seen,
                     signatures_required = excluded.signatures_required""", devices, DeviceTables::columns);
- sql.updateEach("INSERT INTO counters (identity, sequence, fingerprint, accepted_at) VALUES (?, 0, ?, 0) ON CONFLICT DO NOTHING", devices, device -> new Object[] {device.identity().toBytes(), NOTHING});
- devices.forEach(device -> announce(sql, device.identity()));
-}
+        sql.updateEach(
+                "INSERT INTO counters (identity, sequence, fingerprint, accepted_at) VALUES (?, 0, ?, 0) ON CONFLICT DO NOTHING",
+                devices,
+                device -> new Object[] {device.identity().toBytes(), NOTHING});
+        devices.forEach(device -> announce(sql, device.identity()));
+    }
 
-private static Object[] columns(Device device) {
- DeviceKey key = device.key();
- return new Object[] {device.identity().toBytes(), device.revoked(), device.revocation() == Device.Revocation.WITH_KIT, device.details().name(), device.details().location(),
-   key == null ? null : key.encoded(), key == null ? null : key.other(), bytesOrNull(device.kit()), device.restoresSeen(), device.signaturesRequired()};
-}
+    private static Object[] columns(Device device) {
+        DeviceKey key = device.key();
+        return new Object[] {
+            device.identity().toBytes(),
+            device.revoked(),
+            device.revocation() == Device.Revocation.WITH_KIT,
+            device.details().name(),
+            device.details().location(),
+            key == null ? null : key.encoded(),
+            key == null ? null : key.other(),
+            bytesOrNull(device.kit()),
+            device.restoresSeen(),
+            device.signaturesRequired()
+        };
+    }
 
     /** Raises the stored counter to the device's, or returns false if it is already as high. */
-    public static boolean advance(Sql sql, Device device) { return moveCounter(sql, device, device.counter().sequence()); }
+    public static boolean advance(Sql sql, Device device) {
+        return moveCounter(sql, device, device.counter().sequence());
+    }
 
     /** The same, and it also takes a new time with the same number. */
-public static boolean saveCounter(Sql sql, Device device) { return moveCounter(sql, device, device.counter().sequence() + 1); }
+    public static boolean saveCounter(Sql sql, Device device) {
+        return moveCounter(sql, device, device.counter().sequence() + 1);
+    }
 
-private static boolean moveCounter(Sql sql, Device device, long ifBelow) {
- return sql.update("UPDATE counters SET sequence = ?, fingerprint = ?, accepted_at = ? WHERE identity = ? AND sequence < ?",
-   device.counter().sequence(), device.counter().fingerprint(), device.acceptedAt(), device.identity().toBytes(), ifBelow) == 1;
-}
+    private static boolean moveCounter(Sql sql, Device device, long ifBelow) {
+        return sql.update(
+                        "UPDATE counters SET sequence = ?, fingerprint = ?, accepted_at = ? WHERE identity = ? AND sequence < ?",
+                        device.counter().sequence(),
+                        device.counter().fingerprint(),
+                        device.acceptedAt(),
+                        device.identity().toBytes(),
+                        ifBelow)
+                == 1;
+    }
 
-/** The counters that deleted devices have left behind. */
-public static Map<Identity, Counter> floors(Sql sql) {
- Map<Identity, Counter> floors = new HashMap<>();
- sql.forEach("SELECT identity, sequence, fingerprint FROM counters c WHERE NOT EXISTS (SELECT 1 FROM devices d WHERE d.identity = c.identity)", row -> floors.put(identity(row), counter(row)));
- return floors;
-}
+    /** The counters that deleted devices have left behind. */
+    public static Map<Identity, Counter> floors(Sql sql) {
+        Map<Identity, Counter> floors = new HashMap<>();
+        sql.forEach(
+                "SELECT identity, sequence, fingerprint FROM counters c WHERE NOT EXISTS (SELECT 1 FROM devices d WHERE d.identity = c.identity)",
+                row -> floors.put(identity(row), counter(row)));
+        return floors;
+    }
 
-public static Counter counter(Sql sql, Identity identity) {
+    public static Counter counter(Sql sql, Identity identity) {
         return sql.find("SELECT sequence, fingerprint FROM counters WHERE identity = ?", DeviceTables::counter, (Object)
                         identity.toBytes())
                 .orElse(Counter.START);
@@ -118,7 +162,8 @@ public static Counter counter(Sql sql, Identity identity) {
 
     /** Leaves the counter and the key's owner, so that nothing recorded works again if the device comes back. */
     public static void delete(Sql sql, Identity identity) {
-        sql.update("DELETE FROM devices WHERE identity = ?", (Object) identity.toBytes()); sql.changed(DELETED, identity.toBytes());
+        sql.update("DELETE FROM devices WHERE identity = ?", (Object) identity.toBytes());
+        sql.changed(DELETED, identity.toBytes());
     }
 
     /** Visits identities in ascending order, pending ones included, for as long as the visitor returns true. */
@@ -137,7 +182,8 @@ public static Counter counter(Sql sql, Identity identity) {
 
     /** Marks the database as restored from a backup, so that every device must meet a challenge once. */
     public static long countRestore(Sql sql) {
-        sql.changed(RESTORES, NOTHING); return sql.nextSerial(RESTORES);
+        sql.changed(RESTORES, NOTHING);
+        return sql.nextSerial(RESTORES);
     }
 
     static byte @Nullable [] bytesOrNull(@Nullable Identity identity) {

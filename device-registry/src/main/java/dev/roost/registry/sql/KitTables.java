@@ -16,17 +16,20 @@ public final class KitTables {
 
     private static final String CHANGED = "kit";
 
-private KitTables() {}
+    private KitTables() {}
 
     public static void load(Database database, Consumer<Kit> visitor) {
         database.forEach(SELECT, row -> visitor.accept(read(row)));
     }
 
     public static void follow(Database database, Consumer<Kit> visitor) {
- database.follow(CHANGED, (sql, identities) -> sql.forEachAmong(SELECT + " WHERE identity = ANY (?)", identities, row -> visitor.accept(read(row))));
-}
+        database.follow(
+                CHANGED,
+                (sql, identities) -> sql.forEachAmong(
+                        SELECT + " WHERE identity = ANY (?)", identities, row -> visitor.accept(read(row))));
+    }
 
-public static List<Kit> list(Sql sql, Optional<Identity> after, int limit) {
+    public static List<Kit> list(Sql sql, Optional<Identity> after, int limit) {
         return sql.list(
                 SELECT + " WHERE identity > ? ORDER BY identity LIMIT ?",
                 KitTables::read,
@@ -34,7 +37,8 @@ public static List<Kit> list(Sql sql, Optional<Identity> after, int limit) {
                 limit);
     }
 
-    public static void save(Sql sql, Kit kit) { sql.changed(CHANGED, kit.identity().toBytes());
+    public static void save(Sql sql, Kit kit) {
+        sql.changed(CHANGED, kit.identity().toBytes());
         sql.update(
                 """
                 INSERT INTO kits (identity, revoked, name, location) VALUES (?, ?, ?, ?)

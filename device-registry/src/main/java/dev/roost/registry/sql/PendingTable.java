@@ -1,7 +1,5 @@
 package dev.roost.registry.sql;
 
-import java.util.Set;
-
 import dev.roost.registry.PendingDevice;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
@@ -12,6 +10,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The table of strangers who wait for an operator. */
@@ -88,9 +87,9 @@ public final class PendingTable {
         return sql.update("DELETE FROM pending_devices WHERE identity = ?", (Object) identity.toBytes()) > 0;
     }
 
-/** The list is short, and the others may be many. */
-public static void removeAdmitted(Sql sql, List<Identity> admitted) {
- Set<Identity> pending = Set.copyOf(sql.list("SELECT identity FROM pending_devices", DeviceTables::identity));
- admitted.stream().filter(pending::contains).forEach(identity -> remove(sql, identity));
-}
+    /** The list is short, and the others may be many. */
+    public static void removeAdmitted(Sql sql, List<Identity> admitted) {
+        Set<Identity> pending = Set.copyOf(sql.list("SELECT identity FROM pending_devices", DeviceTables::identity));
+        admitted.stream().filter(pending::contains).forEach(identity -> remove(sql, identity));
+    }
 }

@@ -57,6 +57,8 @@ public final class Discovery implements Resource {
         }
     }
 
-@Override
-public boolean isPublic() { return true; }
+    @Override
+    public boolean isPublic() {
+        return true;
+    }
 }

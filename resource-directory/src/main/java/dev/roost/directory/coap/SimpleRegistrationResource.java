@@ -79,7 +79,7 @@ public final class SimpleRegistrationResource implements Resource {
                 .thenCompose(fetched -> register(query, call, fetched)));
     }
 
-    private CompletableFuture<Answer> register( RegistrationQuery query, Call call, Answer fetched) {
+    private CompletableFuture<Answer> register(RegistrationQuery query, Call call, Answer fetched) {
         if (fetched.code() == ResponseCode.GATEWAY_TIMEOUT) {
             return completedFuture(Answer.error(
                     ResponseCode.GATEWAY_TIMEOUT, "fetch-failed", "your /.well-known/core did not answer"));

@@ -1,14 +1,13 @@
 package dev.roost.directory.plain;
 
-import java.util.Optional;
-import dev.roost.verifier.Identity;
-
 import dev.roost.directory.Lease;
 import dev.roost.directory.Registration;
 import dev.roost.directory.link.Attribute;
 import dev.roost.directory.link.Link;
+import dev.roost.verifier.Identity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An unsigned client's registration.
@@ -17,7 +16,14 @@ import java.util.List;
  * @param links as submitted, so that they can be resolved anew when the base changes
  */
 public record PlainRegistration(
-        long handle, EndpointName name, Base base, Lease lease, List<Attribute> parameters, List<Link> links, Optional<Identity> owner) implements Registration {
+        long handle,
+        EndpointName name,
+        Base base,
+        Lease lease,
+        List<Attribute> parameters,
+        List<Link> links,
+        Optional<Identity> owner)
+        implements Registration {
     @Override
     public List<Attribute> attributes(String origin) {
         List<Attribute> attributes = new ArrayList<>();
@@ -49,9 +55,10 @@ public record PlainRegistration(
     }
 
     public PlainRegistration withHandle(long given) {
-        return new PlainRegistration(given, name, base, lease, parameters, links, owner); }
+        return new PlainRegistration(given, name, base, lease, parameters, links, owner);
+    }
 
-long weight() {
+    long weight() {
         return Registration.weigh(parameters, links) + (long) base.uri().length() * links.size();
     }
 }

@@ -1,7 +1,7 @@
 package dev.roost.directory.plain;
 
-import java.util.Optional;
 import dev.roost.verifier.Identity;
+import java.util.Optional;
 
 /**
  * Who sent an unsigned request.

@@ -1,8 +1,5 @@
 package dev.roost.directory.signed;
 
-import java.util.Optional;
-import dev.roost.verifier.internal.PublicPoint;
-
 import com.google.common.base.Splitter;
 import dev.roost.directory.link.Attribute;
 import dev.roost.directory.link.Link;
@@ -11,6 +8,7 @@ import dev.roost.verifier.DeviceKey;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Base64Url;
+import dev.roost.verifier.internal.PublicPoint;
 import dev.roost.verifier.internal.Quote;
 import dev.roost.verifier.internal.ReservedNames;
 import dev.roost.verifier.internal.TopicPaths;
@@ -20,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -35,17 +34,23 @@ record DeviceLinks(List<Link> links, byte[] coseKey, byte[] other, List<byte[]> 
     private static final Set<String> SET_BY_GATEWAY = Set.of("ct", "obs");
     private static final Set<String> FORBIDDEN = Set.of("name", "location", "ep", "d", "base", "anchor");
 
-    static DeviceLinks parse(byte[] document) throws Refusal { return parse(document, Optional.empty()); }
+    static DeviceLinks parse(byte[] document) throws Refusal {
+        return parse(document, Optional.empty());
+    }
 
-/** For a device whose channel has proven its key, which it then need not repeat. */
-static DeviceLinks parseOf(DeviceKey proven, byte[] document) throws Refusal {
- DeviceLinks parsed = parse(document, Optional.of(proven));
- if (!PublicPoint.decode(parsed.coseKey).identity(parsed.other).equals(proven.identity())) { throw malformed("pk is not the key of this channel's identity"); }
- if (!parsed.kit.isEmpty()) { throw new Refusal(Reason.SIGNATURE_REQUIRED, "a kit is shown only in a signed registration"); }
- return parsed;
-}
+    /** For a device whose channel has proven its key, which it then need not repeat. */
+    static DeviceLinks parseOf(DeviceKey proven, byte[] document) throws Refusal {
+        DeviceLinks parsed = parse(document, Optional.of(proven));
+        if (!PublicPoint.decode(parsed.coseKey).identity(parsed.other).equals(proven.identity())) {
+            throw malformed("pk is not the key of this channel's identity");
+        }
+        if (!parsed.kit.isEmpty()) {
+            throw new Refusal(Reason.SIGNATURE_REQUIRED, "a kit is shown only in a signed registration");
+        }
+        return parsed;
+    }
 
-private static DeviceLinks parse(byte[] document, Optional<DeviceKey> proven) throws Refusal {
+    private static DeviceLinks parse(byte[] document, Optional<DeviceKey> proven) throws Refusal {
         List<Link> sent = LinkParser.parse(document);
         if (sent.size() > MAX_LINKS) {
             throw new Refusal(Reason.TOO_LARGE, "a signed registration has at most 64 links, not " + sent.size());
@@ -60,9 +65,11 @@ private static DeviceLinks parse(byte[] document, Optional<DeviceKey> proven) th
                 throw malformed("the target " + link.target() + " stands twice");
             }
         }
-        if (proven.isPresent() && material.putIfAbsent("pk", Base64Url.encode(proven.get().encoded())) == null) {
- material.putIfAbsent("pk-other", Base64Url.encode(proven.get().other())); }
-String pk = material.get("pk");
+        if (proven.isPresent()
+                && material.putIfAbsent("pk", Base64Url.encode(proven.get().encoded())) == null) {
+            material.putIfAbsent("pk-other", Base64Url.encode(proven.get().other()));
+        }
+        String pk = material.get("pk");
         if (pk == null) {
             throw malformed("no link has the device's key as pk");
         }

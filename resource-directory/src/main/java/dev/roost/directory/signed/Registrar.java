@@ -1,12 +1,11 @@
 package dev.roost.directory.signed;
 
-import dev.roost.registry.Candidate;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.directory.Challenges;
 import dev.roost.directory.Handles;
 import dev.roost.directory.Lease;
+import dev.roost.registry.Candidate;
 import dev.roost.registry.Device;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.registry.Kit;
@@ -55,7 +54,9 @@ public final class Registrar {
             DeviceRegistry registry,
             SignedRegistrations registrations,
             Function<Curve, SigningKey> answeringKey,
-            Policy policy, Challenges challenges, Clock clock) {
+            Policy policy,
+            Challenges challenges,
+            Clock clock) {
         this.registry = registry;
         this.registrations = registrations;
         this.answeringKey = answeringKey;
@@ -123,14 +124,24 @@ public final class Registrar {
                     registry.kits().noteMembers(sql, kitMembers);
                     return registrations.save(sql, key.identity(), withHandle);
                 })
-                .thenApplyAsync(saved -> { long handle = saved.orElseGet(() -> registrations.storedHandle(key.identity()));
-if (saved.isEmpty()) { registrations.put(withHandle.apply(handle), false); }
-return answer(request, key, handle, saved.isEmpty()); }, registry.workers());
+                .thenApplyAsync(
+                        saved -> {
+                            long handle = saved.orElseGet(() -> registrations.storedHandle(key.identity()));
+                            if (saved.isEmpty()) {
+                                registrations.put(withHandle.apply(handle), false);
+                            }
+                            return answer(request, key, handle, saved.isEmpty());
+                        },
+                        registry.workers());
     }
 
     private Verdict answer(SignedRequest request, DeviceKey key, long handle, boolean repeat) {
         String location = Handles.location(handle);
         SigningKey gatewayKey = answeringKey.apply(Curve.named(key.curve()).orElseThrow());
         Binding binding = new Binding(key.identity(), location, request.sequence());
-        return new Registered(handle, RegistrationAnswer.seal(gatewayKey, request.isFullySpecified(), binding, clock.instant()), repeat); }
+        return new Registered(
+                handle,
+                RegistrationAnswer.seal(gatewayKey, request.isFullySpecified(), binding, clock.instant()),
+                repeat);
+    }
 }

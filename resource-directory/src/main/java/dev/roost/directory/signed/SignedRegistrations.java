@@ -1,8 +1,5 @@
 package dev.roost.directory.signed;
 
-import dev.roost.store.Sql;
-import java.util.function.LongFunction;
-
 import dev.roost.directory.Directory;
 import dev.roost.directory.Quota;
 import dev.roost.directory.Registration;
@@ -11,6 +8,7 @@ import dev.roost.directory.link.Link;
 import dev.roost.directory.sql.SignedTable;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.store.Database;
+import dev.roost.store.Sql;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.Refusal;
 import java.time.Instant;
@@ -20,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /** Every device's current registration, also those that lookups leave out. They change on the writer's thread. */
 public final class SignedRegistrations {
@@ -39,13 +38,14 @@ public final class SignedRegistrations {
         this.database = database;
         this.directory = directory;
         SignedTable.load(database, registry, (device, registration) -> put(registration, device.revoked()));
-        SignedTable.follow(database, registry, (device, registration) -> put(registration, device.revoked())); registry.onDelete(SignedTable::delete);
+        SignedTable.follow(database, registry, (device, registration) -> put(registration, device.revoked()));
+        registry.onDelete(SignedTable::delete);
         registry.afterDelete(this::forget);
-        registry.onChange(device -> find(device.identity())
-                .ifPresent(registration -> {
- // At another gateway, a request for commands may have restarted its lifetime.
- registration.lease().refresh(Math.max(registration.lease().refreshedAt(), device.acceptedAt()));
- put(registration.withDetails(device.details()), device.revoked()); }));
+        registry.onChange(device -> find(device.identity()).ifPresent(registration -> {
+            // At another gateway, a request for commands may have restarted its lifetime.
+            registration.lease().refresh(Math.max(registration.lease().refreshedAt(), device.acceptedAt()));
+            put(registration.withDetails(device.details()), device.revoked());
+        }));
     }
 
     public Optional<SignedRegistration> find(Identity identity) {
@@ -67,13 +67,13 @@ public final class SignedRegistrations {
     }
 
     /** Stores a registration under the handle that the device has, or under a new one, and returns that. */
-long save(Sql sql, Identity identity, LongFunction<SignedRegistration> withHandle) {
- SignedRegistration saved = SignedTable.save(sql, identity, withHandle);
- sql.afterCommit(() -> put(saved, false));
- return saved.handle();
-}
+    long save(Sql sql, Identity identity, LongFunction<SignedRegistration> withHandle) {
+        SignedRegistration saved = SignedTable.save(sql, identity, withHandle);
+        sql.afterCommit(() -> put(saved, false));
+        return saved.handle();
+    }
 
-/** For a registration that reached the disk although its commit reported a failure. */
+    /** For a registration that reached the disk although its commit reported a failure. */
     long storedHandle(Identity identity) {
         return database.read(sql -> SignedTable.handleOf(sql, identity)).orElseThrow();
     }

@@ -39,14 +39,15 @@ record SignedRequest(
         DeviceLinks document = DeviceLinks.parse(envelope.payload());
         Identity identity = PublicPoint.decode(document.coseKey()).identity(document.other());
         DeviceQuery own = DeviceQuery.of(query, identity);
-return new SignedRequest(
+        return new SignedRequest(
                 identity,
                 target,
                 envelope,
                 envelope.number().whole(),
                 document,
                 query.lifetime().orElse(RegistrationQuery.DEFAULT_LIFETIME),
-                own.parameters(), own.echo());
+                own.parameters(),
+                own.echo());
     }
 
     /** Checks the key, the algorithm and the signature. Returns the key, which its holder has then proven. */

@@ -1,7 +1,5 @@
 package dev.roost.directory.sql;
 
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
@@ -22,35 +20,53 @@ import dev.roost.verifier.Identity;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /** The table of signed registrations. */
 public final class SignedTable {
     private static final int MODELS = 1000;
 
-    private static final String CHANGED = "registration"; private static final String SELECT = "SELECT identity, handle, lifetime, parameters, links FROM registrations";
+    private static final String CHANGED = "registration";
+    private static final String SELECT = "SELECT identity, handle, lifetime, parameters, links FROM registrations";
 
-private SignedTable() {}
+    private SignedTable() {}
 
-    public static void load(Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
- database.forEach(SELECT + " ORDER BY handle", reader(registry, visitor));
-}
+    public static void load(
+            Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+        database.forEach(SELECT + " ORDER BY handle", reader(registry, visitor));
+    }
 
-/** Hears of what devices have registered at other gateways. */
-public static void follow(Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
- database.follow(CHANGED, (sql, identities) -> sql.forEachAmong(SELECT + " WHERE identity = ANY (?)", identities, reader(registry, visitor)));
-}
+    /** Hears of what devices have registered at other gateways. */
+    public static void follow(
+            Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+        database.follow(
+                CHANGED,
+                (sql, identities) ->
+                        sql.forEachAmong(SELECT + " WHERE identity = ANY (?)", identities, reader(registry, visitor)));
+    }
 
-private static Consumer<Row> reader(DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
- // Most devices have the same texts, which then need reading only once.
- LoadingCache<String, List<Link>> parsed = CacheBuilder.newBuilder().maximumSize(MODELS).build(CacheLoader.from(StoredLinks::read));
- return row -> {
-  Identity identity = Identity.fromBytes(row.bytes());
-  Device device = registry.find(identity).filter(found -> found.key() != null).orElseThrow(() -> new StoreException("the database has a registration but no key for " + identity));
-  visitor.accept(device, new SignedRegistration(row.number(), requireNonNull(device.key()), device.details(), new Lease(row.number(), device.acceptedAt()),
-    parsed.getUnchecked(row.text()).get(0).attributes(), parsed.getUnchecked(row.text())));
- };
-}
+    private static Consumer<Row> reader(DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+        // Most devices have the same texts, which then need reading only once.
+        LoadingCache<String, List<Link>> parsed =
+                CacheBuilder.newBuilder().maximumSize(MODELS).build(CacheLoader.from(StoredLinks::read));
+        return row -> {
+            Identity identity = Identity.fromBytes(row.bytes());
+            Device device = registry.find(identity)
+                    .filter(found -> found.key() != null)
+                    .orElseThrow(
+                            () -> new StoreException("the database has a registration but no key for " + identity));
+            visitor.accept(
+                    device,
+                    new SignedRegistration(
+                            row.number(),
+                            requireNonNull(device.key()),
+                            device.details(),
+                            new Lease(row.number(), device.acceptedAt()),
+                            parsed.getUnchecked(row.text()).get(0).attributes(),
+                            parsed.getUnchecked(row.text())));
+        };
+    }
 
     public static Optional<Long> handleOf(Sql sql, Identity identity) {
         return sql.find(
@@ -75,6 +91,7 @@ private static Consumer<Row> reader(DeviceRegistry registry, BiConsumer<Device, 
                 registration.lease().seconds(),
                 StoredLinks.writeParameters(registration.parameters()),
                 LinkWriter.write(registration.links()));
-        sql.changed(CHANGED, identity.toBytes()); return registration;
+        sql.changed(CHANGED, identity.toBytes());
+        return registration;
     }
 }

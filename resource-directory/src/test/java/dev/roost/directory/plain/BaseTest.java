@@ -1,7 +1,5 @@
 package dev.roost.directory.plain;
 
-import java.util.Optional;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.roost.directory.Directory;
@@ -14,6 +12,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -57,7 +56,8 @@ class BaseTest {
                 Base.of(uri, Base.Kind.GIVEN, SENDER),
                 new Lease(60, 0),
                 List.of(),
-                List.of(new Link("/t", List.of())), Optional.empty()));
+                List.of(new Link("/t", List.of())),
+                Optional.empty()));
         for (Lookup.Kind kind : Lookup.Kind.values()) {
             LinkQuery all = LinkQuery.parse(List.of());
             assertThat(directory

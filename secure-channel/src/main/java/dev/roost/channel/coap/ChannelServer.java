@@ -1,9 +1,5 @@
 package dev.roost.channel.coap;
 
-import java.net.InetSocketAddress;
-import dev.roost.verifier.DeviceKey;
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.channel.ChannelFailure;
@@ -17,7 +13,9 @@ import dev.roost.channel.oscore.ContextKeys;
 import dev.roost.channel.oscore.Contexts;
 import dev.roost.channel.oscore.OscoreOption;
 import dev.roost.channel.oscore.ServerContext;
+import dev.roost.verifier.DeviceKey;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
@@ -34,15 +32,23 @@ public final class ChannelServer {
     private final Responder responder;
     private final Contexts contexts;
     private final OscoreServer oscore;
-    private final Executor workers; private final Admission admission;
+    private final Executor workers;
+    private final Admission admission;
 
-/** Has the last word on a key that a handshake has proven. */
-public interface Admission {
- /** Fails with a refusal unless the peer is admitted. */
- CompletableFuture<?> enter(DeviceKey proven, InetSocketAddress from); }
+    /** Has the last word on a key that a handshake has proven. */
+    public interface Admission {
+        /** Fails with a refusal unless the peer is admitted. */
+        CompletableFuture<?> enter(DeviceKey proven, InetSocketAddress from);
+    }
 
     /** The workers do the handshakes' arithmetic. Their queue must have a bound; what they reject gets 5.03. */
-    public ChannelServer(Responder responder, Contexts contexts, Admission admission, OptionRegistry innerOptions, Executor workers) { this.admission = admission;
+    public ChannelServer(
+            Responder responder,
+            Contexts contexts,
+            Admission admission,
+            OptionRegistry innerOptions,
+            Executor workers) {
+        this.admission = admission;
         this.responder = responder;
         this.contexts = contexts;
         this.workers = workers;
@@ -50,7 +56,8 @@ public interface Admission {
     }
 
     /** Takes the payload of a POST to /.well-known/edhoc. Message_4 is sent once the context is on disk. */
-    public CompletableFuture<Outcome> handshake(byte[] payload, InetSocketAddress from) { InetAddress source = from.getAddress();
+    public CompletableFuture<Outcome> handshake(byte[] payload, InetSocketAddress from) {
+        InetAddress source = from.getAddress();
         return onWorker(() -> {
                     Framing.Posted posted = Framing.parse(payload);
                     if (posted instanceof Framing.Next next) {
@@ -114,9 +121,12 @@ public interface Admission {
     }
 
     private CompletableFuture<ServerContext> establish(Session session, InetSocketAddress from) throws ChannelFailure {
-        DeviceKey peer = session.peer().deviceKey()
+        DeviceKey peer = session.peer()
+                .deviceKey()
                 .orElseThrow(() -> new ChannelFailure(Fault.NOT_ADMITTED, "an X25519 key has no identity"));
-        return admission.enter(peer, from).thenComposeAsync(admitted -> contexts.establish(peer.identity(), session.oscore()), workers);
+        return admission
+                .enter(peer, from)
+                .thenComposeAsync(admitted -> contexts.establish(peer.identity(), session.oscore()), workers);
     }
 
     private static Outcome refuseCombined(ChannelFailure failure) {

@@ -1,30 +1,38 @@
 package dev.roost.channel.coap;
 
-import org.eclipse.californium.core.coap.Response;
-import dev.roost.coap.Answer;
 import dev.roost.channel.edhoc.Responder;
+import dev.roost.coap.Answer;
+import dev.roost.coap.Call;
 import dev.roost.coap.Resource;
-import org.eclipse.californium.core.coap.OptionSet;
 import java.util.List;
 import org.eclipse.californium.core.coap.CoAP.Code;
-import dev.roost.coap.Call;
+import org.eclipse.californium.core.coap.OptionSet;
+import org.eclipse.californium.core.coap.Response;
 
 /** {@code /.well-known/edhoc} (RFC 9528, appendix A.2). */
 public record EdhocResource(ChannelServer server, Responder responder) implements Resource {
     private static final int BODY_BYTES = 1024;
 
     @Override
-    public boolean serves(List<String> path) { return ChannelOptions.EDHOC_PATH.equals(path); }
+    public boolean serves(List<String> path) {
+        return ChannelOptions.EDHOC_PATH.equals(path);
+    }
 
     @Override
-    public int bodyLimit(Call call) { return BODY_BYTES; }
+    public int bodyLimit(Call call) {
+        return BODY_BYTES;
+    }
 
     @Override
-    public boolean isPublic() { return true; }
+    public boolean isPublic() {
+        return true;
+    }
 
     /** Forged addresses could otherwise take every place for a handshake. */
     @Override
-    public boolean needsProvenAddress() { return responder.isBusy(); }
+    public boolean needsProvenAddress() {
+        return responder.isBusy();
+    }
 
     @Override
     public void handle(Call call) {

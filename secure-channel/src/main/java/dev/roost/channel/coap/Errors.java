@@ -1,10 +1,9 @@
 package dev.roost.channel.coap;
 
-import dev.roost.verifier.Refusal;
-import dev.roost.verifier.Reason;
-
 import dev.roost.channel.ChannelFailure;
 import dev.roost.channel.Fault;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
 import java.util.concurrent.CompletionException;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 import org.eclipse.californium.core.coap.Response;
@@ -41,21 +40,34 @@ public final class Errors {
     static ChannelFailure of(Throwable thrown) {
         Throwable cause =
                 thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
-        if (cause instanceof Refusal refusal && refusal.reason() != Reason.OVERLOADED) { return new ChannelFailure(Fault.NOT_ADMITTED, refusal.getMessage(), refusal); } return cause instanceof ChannelFailure failure
+        if (cause instanceof Refusal refusal && refusal.reason() != Reason.OVERLOADED) {
+            return new ChannelFailure(Fault.NOT_ADMITTED, refusal.getMessage(), refusal);
+        }
+        return cause instanceof ChannelFailure failure
                 ? failure
                 : new ChannelFailure(Fault.OVERLOADED, "the gateway cannot do this now", cause);
     }
 
     /** The failure as the refusal log and the metrics know it. */
-static Refusal asRefusal(ChannelFailure failure) {
- if (failure.getCause() instanceof Refusal refusal) { return refusal; }
- Reason reason = switch (failure.fault()) {
-  case MALFORMED -> Reason.MALFORMED; case TOO_LARGE -> Reason.TOO_LARGE; case NOT_ADMITTED -> Reason.REVOKED; case UNKNOWN_CONTEXT -> Reason.UNKNOWN_CONTEXT;
-  case BAD_TAG -> Reason.BAD_TAG; case REPLAY -> Reason.REPLAY; case CHALLENGE -> Reason.CHALLENGE; case OVERLOADED -> Reason.OVERLOADED; default -> Reason.HANDSHAKE_FAILED; };
- return new Refusal(reason, failure.getMessage());
-}
+    static Refusal asRefusal(ChannelFailure failure) {
+        if (failure.getCause() instanceof Refusal refusal) {
+            return refusal;
+        }
+        Reason reason = switch (failure.fault()) {
+            case MALFORMED -> Reason.MALFORMED;
+            case TOO_LARGE -> Reason.TOO_LARGE;
+            case NOT_ADMITTED -> Reason.REVOKED;
+            case UNKNOWN_CONTEXT -> Reason.UNKNOWN_CONTEXT;
+            case BAD_TAG -> Reason.BAD_TAG;
+            case REPLAY -> Reason.REPLAY;
+            case CHALLENGE -> Reason.CHALLENGE;
+            case OVERLOADED -> Reason.OVERLOADED;
+            default -> Reason.HANDSHAKE_FAILED;
+        };
+        return new Refusal(reason, failure.getMessage());
+    }
 
-private static Response text(ResponseCode code, String text, int maxAge) {
+    private static Response text(ResponseCode code, String text, int maxAge) {
         Response response = new Response(code);
         response.setPayload(text).getOptions().setMaxAge(maxAge);
         return response;

@@ -1,7 +1,5 @@
 package dev.roost.channel.coap;
 
-import java.net.InetSocketAddress;
-
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +17,7 @@ import dev.roost.channel.oscore.Contexts;
 import dev.roost.channel.oscore.SenderNumbers;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Curve;
+import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
@@ -56,7 +55,8 @@ final class Rig {
                 store, Sealer.derivedFrom(new byte[1]), peer -> !revoked.contains(peer), capacity, Runnable::run);
         server = new ChannelServer(
                 new Responder(List.of(Party.of(key)), Samples.knowing(), 100, Clock.systemUTC()),
-                contexts, (key, from) -> completedFuture(true),
+                contexts,
+                (key, from) -> completedFuture(true),
                 StandardOptionRegistry.STANDARD_OPTIONS,
                 Runnable::run);
     }

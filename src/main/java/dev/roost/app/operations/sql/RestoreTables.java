@@ -44,7 +44,8 @@ public final class RestoreTables {
                     UPDATE main.devices AS d SET revoked = TRUE, revoked_with_kit = TRUE
                     WHERE NOT revoked AND kit IN (SELECT identity FROM later.kits WHERE revoked)
                         AND NOT EXISTS (SELECT 1 FROM later.devices l WHERE l.identity = d.identity)""");
-            file.update("DELETE FROM main.applications WHERE identity NOT IN (SELECT identity FROM later.applications)");
+            file.update(
+                    "DELETE FROM main.applications WHERE identity NOT IN (SELECT identity FROM later.applications)");
             file.update("""
                     DELETE FROM main.pre_shared_keys
                     WHERE (identity, sealed) NOT IN (SELECT identity, sealed FROM later.pre_shared_keys)""");

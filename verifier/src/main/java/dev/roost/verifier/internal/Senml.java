@@ -1,9 +1,8 @@
 package dev.roost.verifier.internal;
 
-import java.time.Duration;
 import dev.roost.verifier.Reason;
-
 import dev.roost.verifier.Refusal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -11,15 +10,15 @@ import java.util.List;
 public final class Senml {
     private static final int SECONDS_AHEAD = 60;
 
-private Senml() {}
+    private Senml() {}
 
     /** The records of a JSON or CBOR pack, resolved, oldest first. Nameless ones take the path's name. */
     public static List<ResolvedRecord> resolve(byte[] pack, String path, Instant arrival) throws Refusal {
         return SenmlResolver.resolve(SenmlReader.read(pack), path, arrival);
     }
 
-/** Refuses resolved records whose newest is undated, too old, or too far ahead. */
-public static void requireFresh(List<ResolvedRecord> records, Duration maxAge, Instant now) throws Refusal {
+    /** Refuses resolved records whose newest is undated, too old, or too far ahead. */
+    public static void requireFresh(List<ResolvedRecord> records, Duration maxAge, Instant now) throws Refusal {
         double newest = records.get(records.size() - 1).time();
         if (records.stream().noneMatch(record -> record.time() == newest && record.absolute())) {
             throw new Refusal(Reason.STALE, "the newest record has no absolute time");

@@ -1,12 +1,11 @@
 package dev.roost.verifier.internal;
 
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.roost.verifier.Identity;
 import java.math.BigInteger;
 import java.security.SecureRandom;
+import java.util.function.UnaryOperator;
 import org.bouncycastle.crypto.params.ECDomainParameters;
 import org.bouncycastle.crypto.params.ECPrivateKeyParameters;
 import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
@@ -17,17 +16,21 @@ import org.bouncycastle.crypto.signers.PlainDSAEncoding;
 import org.bouncycastle.math.ec.FixedPointCombMultiplier;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.bouncycastle.util.BigIntegers;
+import org.jspecify.annotations.Nullable;
 
 /** A private key. Its signatures are deterministic (RFC 8032, RFC 6979). */
 public final class SigningKey {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final byte @Nullable [] secret; private final UnaryOperator<byte[]> signer;
+    private final byte @Nullable [] secret;
+    private final UnaryOperator<byte[]> signer;
     private final PublicPoint publicPoint;
 
     /** The secret is the Ed25519 seed, or the big-endian ECDSA scalar. */
     public SigningKey(Curve curve, byte[] secret) {
-        byte[] copy = secret.clone(); this.secret = copy; signer = message -> sign(copy, message);
+        byte[] copy = secret.clone();
+        this.secret = copy;
+        signer = message -> sign(copy, message);
         if (curve == Curve.ED25519) {
             publicPoint = new PublicPoint(
                     curve,
@@ -43,9 +46,13 @@ public final class SigningKey {
     }
 
     /** A key whose private half is elsewhere, as in a token, which also decides whether ECDSA is deterministic. */
-public SigningKey(PublicPoint publicPoint, UnaryOperator<byte[]> signer) { secret = null; this.publicPoint = publicPoint; this.signer = signer; }
+    public SigningKey(PublicPoint publicPoint, UnaryOperator<byte[]> signer) {
+        secret = null;
+        this.publicPoint = publicPoint;
+        this.signer = signer;
+    }
 
-public static SigningKey generate(Curve curve) {
+    public static SigningKey generate(Curve curve) {
         if (curve == Curve.ED25519) {
             return new SigningKey(curve, new Ed25519PrivateKeyParameters(RANDOM).getEncoded());
         }
@@ -71,9 +78,11 @@ public static SigningKey generate(Curve curve) {
         return requireNonNull(secret, "this key cannot be read").clone();
     }
 
-    public byte[] sign(byte[] message) { return signer.apply(message); }
+    public byte[] sign(byte[] message) {
+        return signer.apply(message);
+    }
 
-private byte[] sign(byte[] secret, byte[] message) {
+    private byte[] sign(byte[] secret, byte[] message) {
         Curve curve = curve();
         if (curve == Curve.ED25519) {
             byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];

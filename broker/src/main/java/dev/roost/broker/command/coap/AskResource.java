@@ -1,7 +1,5 @@
 package dev.roost.broker.command.coap;
 
-import java.util.Optional;
-
 import dev.roost.broker.Ingest;
 import dev.roost.broker.command.Courier;
 import dev.roost.coap.Answer;
@@ -16,6 +14,7 @@ import dev.roost.verifier.internal.ContentFormat;
 import dev.roost.verifier.internal.Receipt;
 import dev.roost.verifier.internal.TopicPaths;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 

@@ -1,9 +1,8 @@
 package dev.roost.broker.command.sql;
 
-import dev.roost.store.Database;
-
 import dev.roost.broker.command.CommandState;
 import dev.roost.broker.command.StoredCommand;
+import dev.roost.store.Database;
 import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import dev.roost.verifier.Identity;
@@ -24,12 +23,13 @@ public final class CommandTables {
 
     private static final String CHANGED = "commands";
 
-private CommandTables() {}
+    private CommandTables() {}
 
-/** Hears whose commands other gateways have changed. */
-public static void follow(Database database, BiConsumer<Sql, Identity> visitor) {
- database.follow(CHANGED, (sql, devices) -> devices.forEach(device -> visitor.accept(sql, Identity.fromBytes(device))));
-}
+    /** Hears whose commands other gateways have changed. */
+    public static void follow(Database database, BiConsumer<Sql, Identity> visitor) {
+        database.follow(
+                CHANGED, (sql, devices) -> devices.forEach(device -> visitor.accept(sql, Identity.fromBytes(device))));
+    }
 
     public static long lastNumber(Sql sql, Identity device) {
         return sql.find("SELECT last_number FROM command_counters WHERE identity = ?", Row::number, device.toBytes())
@@ -44,7 +44,8 @@ public static void follow(Database database, BiConsumer<Sql, Identity> visitor) 
                 """, device.toBytes(), number);
     }
 
-    public static void save(Sql sql, Identity device, StoredCommand command) { sql.changed(CHANGED, device.toBytes());
+    public static void save(Sql sql, Identity device, StoredCommand command) {
+        sql.changed(CHANGED, device.toBytes());
         sql.update(
                 "INSERT INTO commands (identity, " + COLUMNS + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                         + " ON CONFLICT (identity, number) DO UPDATE SET state = excluded.state,"

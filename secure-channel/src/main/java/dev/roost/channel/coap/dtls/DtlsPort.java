@@ -1,39 +1,38 @@
 package dev.roost.channel.coap.dtls;
 
-import org.eclipse.californium.scandium.dtls.cipher.XECDHECryptography.SupportedGroup;
-
-import dev.roost.verifier.internal.Channel;
-import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
-import org.eclipse.californium.elements.config.Configuration;
-import org.eclipse.californium.elements.auth.ExtensiblePrincipal;
-import org.eclipse.californium.elements.EndpointContext;
-import java.util.Optional;
-import dev.roost.verifier.Refusal;
-import dev.roost.registry.Handshakes;
-import java.util.List;
-import org.eclipse.californium.scandium.dtls.SignatureAndHashAlgorithm;
-import org.eclipse.californium.elements.auth.AdditionalInfo;
-import org.eclipse.californium.scandium.DTLSConnector;
-import org.eclipse.californium.elements.config.CertificateAuthenticationMode;
-import org.eclipse.californium.elements.Connector;
-import org.eclipse.californium.elements.util.Filter;
-import dev.roost.verifier.internal.Protection;
-import java.security.cert.X509Certificate;
-import dev.roost.verifier.Identity;
-import dev.roost.channel.GatewayKeys;
-import dev.roost.coap.RefusalListener;
-import org.eclipse.californium.elements.config.SystemConfig;
-import org.eclipse.californium.elements.auth.PreSharedKeyIdentity;
-import dev.roost.coap.SecurePort;
-import java.security.PublicKey;
-import java.util.Map;
-import org.eclipse.californium.scandium.config.DtlsConfig;
-import java.security.Principal;
-import dev.roost.channel.PreSharedKeys;
-import java.net.InetSocketAddress;
 import com.google.common.primitives.Ints;
+import dev.roost.channel.GatewayKeys;
+import dev.roost.channel.PreSharedKeys;
+import dev.roost.coap.RefusalListener;
+import dev.roost.coap.SecurePort;
+import dev.roost.registry.Handshakes;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.internal.Channel;
+import dev.roost.verifier.internal.Protection;
+import java.net.InetSocketAddress;
+import java.security.Principal;
+import java.security.PublicKey;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.californium.elements.Connector;
+import org.eclipse.californium.elements.EndpointContext;
+import org.eclipse.californium.elements.auth.AdditionalInfo;
+import org.eclipse.californium.elements.auth.ExtensiblePrincipal;
+import org.eclipse.californium.elements.auth.PreSharedKeyIdentity;
+import org.eclipse.californium.elements.config.CertificateAuthenticationMode;
+import org.eclipse.californium.elements.config.Configuration;
+import org.eclipse.californium.elements.config.SystemConfig;
+import org.eclipse.californium.elements.util.Filter;
+import org.eclipse.californium.scandium.DTLSConnector;
+import org.eclipse.californium.scandium.config.DtlsConfig;
+import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
+import org.eclipse.californium.scandium.dtls.SignatureAndHashAlgorithm;
+import org.eclipse.californium.scandium.dtls.cipher.XECDHECryptography.SupportedGroup;
 
 /** The gateway's end of DTLS. Sessions are in memory: after a restart, a peer shakes hands again. */
 public final class DtlsPort implements SecurePort {
@@ -51,7 +50,12 @@ public final class DtlsPort implements SecurePort {
     private final RefusalListener refusals;
 
     /** With a chain for the gateway's P-256 key, it also speaks X.509. */
-    public DtlsPort(GatewayKeys keys, List<X509Certificate> chain, Handshakes handshakes, PreSharedKeys preShared, RefusalListener refusals) {
+    public DtlsPort(
+            GatewayKeys keys,
+            List<X509Certificate> chain,
+            Handshakes handshakes,
+            PreSharedKeys preShared,
+            RefusalListener refusals) {
         own = new OwnKeys(keys, chain);
         this.handshakes = handshakes;
         this.preShared = preShared;
@@ -61,12 +65,15 @@ public final class DtlsPort implements SecurePort {
     @Override
     public Connector open(InetSocketAddress address) {
         Sessions sessions = new Sessions(handshakes, refusals);
-        DTLSConnector connector = new DTLSConnector(DtlsConnectorConfig.builder(configuration()).setAddress(address)
-            .setCertificateIdentityProvider(own)
-            .setAdvancedCertificateVerifier(new KeyCheck(own.getSupportedCertificateTypes(), handshakes::vet))
-            .setAdvancedPskStore(new KeysByName(preShared, handshakes::admits))
-            .setApplicationLevelInfoSupplier((peer, unused) -> identify(peer))
-            .setSessionListener(sessions).setDatagramFilter(sessions).build());
+        DTLSConnector connector = new DTLSConnector(DtlsConnectorConfig.builder(configuration())
+                .setAddress(address)
+                .setCertificateIdentityProvider(own)
+                .setAdvancedCertificateVerifier(new KeyCheck(own.getSupportedCertificateTypes(), handshakes::vet))
+                .setAdvancedPskStore(new KeysByName(preShared, handshakes::admits))
+                .setApplicationLevelInfoSupplier((peer, unused) -> identify(peer))
+                .setSessionListener(sessions)
+                .setDatagramFilter(sessions)
+                .build());
         connectors.removeIf(old -> !old.isRunning());
         connectors.add(connector);
         return connector;
@@ -74,24 +81,33 @@ public final class DtlsPort implements SecurePort {
 
     private static Configuration configuration() {
         return new Configuration(SystemConfig.DEFINITIONS, DtlsConfig.DEFINITIONS)
-            .set(DtlsConfig.DTLS_ROLE, DtlsConfig.DtlsRole.SERVER_ONLY)
-            .set(DtlsConfig.DTLS_CLIENT_AUTHENTICATION_MODE, CertificateAuthenticationMode.NEEDED)
-            .set(DtlsConfig.DTLS_CONNECTION_ID_LENGTH, CONNECTION_ID_BYTES)
-            .setAsList(DtlsConfig.DTLS_CURVES, SupportedGroup.X25519, SupportedGroup.secp256r1)
-            .setAsList(DtlsConfig.DTLS_SIGNATURE_AND_HASH_ALGORITHMS, SignatureAndHashAlgorithm.SHA256_WITH_ECDSA, SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519)
-            .set(DtlsConfig.DTLS_RECOMMENDED_SIGNATURE_AND_HASH_ALGORITHMS_ONLY, false)
-            .set(DtlsConfig.DTLS_RECEIVER_THREAD_COUNT, 1)
-            .set(DtlsConfig.DTLS_RECEIVE_BUFFER_SIZE, 4 << 20)
-            .set(DtlsConfig.DTLS_MAX_PENDING_INBOUND_JOBS, WAITING_RECORDS)
-            .set(DtlsConfig.DTLS_MAX_CONNECTIONS, Ints.saturatedCast(Runtime.getRuntime().maxMemory() / 4 / HANDSHAKE_BYTES))
-            // Only when the table is full does a silent session make room.
-            .set(DtlsConfig.DTLS_STALE_CONNECTION_THRESHOLD, 2, TimeUnit.MINUTES);
+                .set(DtlsConfig.DTLS_ROLE, DtlsConfig.DtlsRole.SERVER_ONLY)
+                .set(DtlsConfig.DTLS_CLIENT_AUTHENTICATION_MODE, CertificateAuthenticationMode.NEEDED)
+                .set(DtlsConfig.DTLS_CONNECTION_ID_LENGTH, CONNECTION_ID_BYTES)
+                .setAsList(DtlsConfig.DTLS_CURVES, SupportedGroup.X25519, SupportedGroup.secp256r1)
+                .setAsList(
+                        DtlsConfig.DTLS_SIGNATURE_AND_HASH_ALGORITHMS,
+                        SignatureAndHashAlgorithm.SHA256_WITH_ECDSA,
+                        SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519)
+                .set(DtlsConfig.DTLS_RECOMMENDED_SIGNATURE_AND_HASH_ALGORITHMS_ONLY, false)
+                .set(DtlsConfig.DTLS_RECEIVER_THREAD_COUNT, 1)
+                .set(DtlsConfig.DTLS_RECEIVE_BUFFER_SIZE, 4 << 20)
+                .set(DtlsConfig.DTLS_MAX_PENDING_INBOUND_JOBS, WAITING_RECORDS)
+                .set(
+                        DtlsConfig.DTLS_MAX_CONNECTIONS,
+                        Ints.saturatedCast(Runtime.getRuntime().maxMemory() / 4 / HANDSHAKE_BYTES))
+                // Only when the table is full does a silent session make room.
+                .set(DtlsConfig.DTLS_STALE_CONNECTION_THRESHOLD, 2, TimeUnit.MINUTES);
     }
 
     private static AdditionalInfo identify(Principal peer) {
         try {
             Optional<PublicKey> key = RawKeys.of(peer);
-            return AdditionalInfo.from(Map.of(IDENTITY, key.isPresent() ? RawKeys.read(key.get()).identity() : Identity.parse(((PreSharedKeyIdentity) peer).getIdentity())));
+            return AdditionalInfo.from(Map.of(
+                    IDENTITY,
+                    key.isPresent()
+                            ? RawKeys.read(key.get()).identity()
+                            : Identity.parse(((PreSharedKeyIdentity) peer).getIdentity())));
         } catch (Refusal e) {
             throw new IllegalStateException("the handshake has checked this key", e);
         }
@@ -103,14 +119,17 @@ public final class DtlsPort implements SecurePort {
     }
 
     private static Optional<Identity> identityOf(Principal peer) {
-        return peer instanceof ExtensiblePrincipal<?> known ? Optional.ofNullable(known.getExtendedInfo().get(IDENTITY, Identity.class)) : Optional.empty();
+        return peer instanceof ExtensiblePrincipal<?> known
+                ? Optional.ofNullable(known.getExtendedInfo().get(IDENTITY, Identity.class))
+                : Optional.empty();
     }
 
     /** Ends a peer's sessions, and those that it could resume. */
     public void end(Identity identity) {
         for (DTLSConnector connector : connectors) {
             if (connector.isRunning()) {
-                var unused = connector.startTerminateConnectionsForPrincipal((Filter<Principal>) peer -> identityOf(peer).equals(Optional.of(identity)));
+                var unused = connector.startTerminateConnectionsForPrincipal(
+                        (Filter<Principal>) peer -> identityOf(peer).equals(Optional.of(identity)));
             }
         }
     }

@@ -1,25 +1,25 @@
 package dev.roost.channel.coap.dtls;
 
-import java.util.concurrent.CompletionException;
-import java.util.Optional;
-import dev.roost.verifier.Refusal;
-import dev.roost.registry.Handshakes;
-import org.eclipse.californium.scandium.dtls.SessionAdapter;
-import dev.roost.verifier.Reason;
-import org.eclipse.californium.scandium.dtls.Handshaker;
 import com.google.common.base.Throwables;
-import org.eclipse.californium.scandium.dtls.DTLSContext;
-import org.jspecify.annotations.Nullable;
-import dev.roost.verifier.Identity;
 import dev.roost.coap.RefusalListener;
-import org.eclipse.californium.scandium.dtls.Connection;
-import org.eclipse.californium.scandium.DtlsDatagramFilter;
+import dev.roost.registry.Handshakes;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Quote;
-import java.security.PublicKey;
-import org.eclipse.californium.scandium.dtls.HandshakeException;
-import org.eclipse.californium.scandium.DatagramFilter;
 import java.net.DatagramPacket;
 import java.net.InetSocketAddress;
+import java.security.PublicKey;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import org.eclipse.californium.scandium.DatagramFilter;
+import org.eclipse.californium.scandium.DtlsDatagramFilter;
+import org.eclipse.californium.scandium.dtls.Connection;
+import org.eclipse.californium.scandium.dtls.DTLSContext;
+import org.eclipse.californium.scandium.dtls.HandshakeException;
+import org.eclipse.californium.scandium.dtls.Handshaker;
+import org.eclipse.californium.scandium.dtls.SessionAdapter;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the registry of each proven key, and the operator of each failed handshake and bad record. */
 final class Sessions extends SessionAdapter implements DatagramFilter {
@@ -27,23 +27,40 @@ final class Sessions extends SessionAdapter implements DatagramFilter {
     private final Handshakes handshakes;
     private final RefusalListener refusals;
 
-    Sessions(Handshakes handshakes, RefusalListener refusals) { this.handshakes = handshakes; this.refusals = refusals; }
+    Sessions(Handshakes handshakes, RefusalListener refusals) {
+        this.handshakes = handshakes;
+        this.refusals = refusals;
+    }
 
     @Override
     public void contextEstablished(Handshaker handshaker, DTLSContext context) throws HandshakeException {
         Optional<PublicKey> proven = RawKeys.of(context.getSession().getPeerIdentity());
         try {
-            if (proven.isPresent()) { handshakes.enter(RawKeys.read(proven.get()), handshaker.getPeerAddress()).join(); }
+            if (proven.isPresent()) {
+                handshakes
+                        .enter(RawKeys.read(proven.get()), handshaker.getPeerAddress())
+                        .join();
+            }
         } catch (Refusal | CompletionException e) {
-            throw new KeyCheck.Unwelcome(null, Throwables.getRootCause(e) instanceof Refusal refusal ? refusal : new Refusal(Reason.OVERLOADED, "the gateway cannot store now"));
+            throw new KeyCheck.Unwelcome(
+                    null,
+                    Throwables.getRootCause(e) instanceof Refusal refusal
+                            ? refusal
+                            : new Refusal(Reason.OVERLOADED, "the gateway cannot store now"));
         }
     }
 
     @Override
     public void handshakeFailed(Handshaker handshaker, Throwable error) {
         InetSocketAddress peer = handshaker.getPeerAddress();
-        if (error instanceof KeyCheck.Unwelcome unwelcome) { note(unwelcome.identity, peer, unwelcome.refusal); }
-        else { note(null, peer, new Refusal(Reason.HANDSHAKE_FAILED, "DTLS: " + Quote.of(String.valueOf(error.getMessage())))); }
+        if (error instanceof KeyCheck.Unwelcome unwelcome) {
+            note(unwelcome.identity, peer, unwelcome.refusal);
+        } else {
+            note(
+                    null,
+                    peer,
+                    new Refusal(Reason.HANDSHAKE_FAILED, "DTLS: " + Quote.of(String.valueOf(error.getMessage()))));
+        }
     }
 
     @Override
@@ -53,10 +70,14 @@ final class Sessions extends SessionAdapter implements DatagramFilter {
     }
 
     @Override
-    public boolean onReceiving(DatagramPacket packet) { return ordinary.onReceiving(packet); }
+    public boolean onReceiving(DatagramPacket packet) {
+        return ordinary.onReceiving(packet);
+    }
 
     @Override
-    public boolean onReceiving(org.eclipse.californium.scandium.dtls.Record record, Connection connection) { return ordinary.onReceiving(record, connection); }
+    public boolean onReceiving(org.eclipse.californium.scandium.dtls.Record record, Connection connection) {
+        return ordinary.onReceiving(record, connection);
+    }
 
     /** A session has no address once another has taken it. */
     private void note(@Nullable Identity identity, @Nullable InetSocketAddress peer, Refusal refusal) {
