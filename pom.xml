@@ -232,6 +232,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Tests are over before the optimizing compiler has paid for itself. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=200m -Xmx2g</argLine>
           <properties>
             <configurationParameters>
               jqwik.database = target/jqwik-database

@@ -1,5 +1,8 @@
 package dev.roost.app.operations;
 
+import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -147,12 +150,9 @@ class TokenTest extends WithGateway {
         try (Database database = Database.sqlite(folder.resolve("db"), false)) {
             AuditLog log = new AuditLog(database, Clock.systemUTC());
             AuditEntry last =
-                    log.begin(new Token("boss", Role.ADMIN, Tokens.hash("a"), Instant.EPOCH), "Delete a device", null);
+                    log.begin(new Token("boss", Role.ADMIN, Tokens.hash("a"), Instant.EPOCH), "Delete a device", null).join();
             Token viewer = new Token("viewer", Role.READ_ONLY, Tokens.hash("b"), Instant.EPOCH);
-            while (last.id() < 12_000) {
-                last = log.begin(viewer, "Revoke a device", null);
-            }
-            log.save(last).join();
+            Stream.generate(() -> log.begin(viewer, "Revoke a device", null)).limit(12_000 - last.id()).toList().forEach(CompletableFuture::join);
 
             List<AuditEntry> kept = log.below(Long.MAX_VALUE, 20_000);
             assertThat(kept.size()).isEqualTo(10_001);
