@@ -17,6 +17,10 @@
       <artifactId>roost-broker</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.roost</groupId>
+      <artifactId>roost-secure-channel</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.augustcellars.cose</groupId>
       <artifactId>cose-java</artifactId>
     </dependency>

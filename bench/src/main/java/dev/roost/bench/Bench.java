@@ -1,5 +1,6 @@
 package dev.roost.bench;
 
+import dev.roost.channel.ChannelFailure;
 import dev.roost.verifier.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,6 +25,8 @@ public final class Bench implements Callable<Integer> {
         LOAD,
         FLOODS,
         OBSERVERS,
+        CHANNELS,
+        POSTGRES,
         FLEET,
         SOAK
     }
@@ -44,7 +47,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, GeneralSecurityException, Refusal {
+    public Integer call() throws IOException, GeneralSecurityException, Refusal, ChannelFailure {
         System.out.printf(
                 "%d cores, %s %s, Java %s%n",
                 Runtime.getRuntime().availableProcessors(),
@@ -63,6 +66,8 @@ public final class Bench implements Callable<Integer> {
                 case LOAD -> LoadBench.run(sizes, plot);
                 case FLOODS -> FloodBench.run(sizes);
                 case OBSERVERS -> ObserversBench.run(sizes);
+                case CHANNELS -> ChannelsBench.run(sizes);
+                case POSTGRES -> PostgresBench.run(sizes);
                 case FLEET -> FleetBench.run(sizes);
                 case SOAK -> SoakBench.run(sizes);
                 case STOCK -> {}

@@ -93,7 +93,7 @@ final class Load implements AutoCloseable {
                 .getByteArray(message(index, Code.GET, path).setObserve());
     }
 
-    private static Request message(int index, Code method, String path) {
+    static Request message(int index, Code method, String path) {
         Request request = new Request(method, CoAP.Type.CON);
         request.setMID(0);
         request.setToken(Ints.toByteArray(index));

@@ -69,6 +69,8 @@ final class Server implements AutoCloseable {
                     "127.0.0.1",
                     "--coap-port",
                     port.toString(),
+                    "--coaps-port",
+                    "0",
                     "--http-port",
                     "0");
             builder.command().addAll(List.of(flags));

@@ -18,7 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** The gateway's own token and the named ones. All are in memory, and change there only after the disk has. */
@@ -29,7 +29,7 @@ public final class Tokens {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N} ._@'-]{0,59}");
     private static final int RANDOM_BYTES = 32;
 
-    private volatile Map<HashCode, Token> named = Map.of();
+    private final Map<HashCode, Token> named = new ConcurrentHashMap<>();
     private final Token own;
     private final Database database;
     private final Clock clock;
@@ -55,16 +55,18 @@ public final class Tokens {
     }
 
     private void take(List<Token> all) {
-        named = Maps.uniqueIndex(all, Token::hash);
+        Map<HashCode, Token> stored = Maps.uniqueIndex(all, Token::hash);
+        named.keySet().retainAll(stored.keySet());
+        named.putAll(stored);
     }
 
-    private <T> T change(Function<Sql, T> work) {
-        return Database.await(database.write(sql -> {
-            T result = work.apply(sql);
-            List<Token> all = TokenTable.all(sql);
-            sql.afterCommit(() -> take(all));
-            return result;
-        }));
+    /** Judged in the write, since another gateway may just have taken the name. */
+    private boolean addIfNew(Sql sql, Token token) {
+        if (called(token.name()).isPresent()) {
+            return false;
+        }
+        sql.afterCommit(() -> named.put(token.hash(), token));
+        return TokenTable.add(sql, token) > 0;
     }
 
     public static String newSecret() {
@@ -102,14 +104,13 @@ public final class Tokens {
                             + Quote.of(name));
         }
 
-        if (named.size() >= MOST) {
+        if (named.size() >= MOST && called(name).isEmpty()) {
             throw new Conflict("there already are " + MOST + " tokens; revoke one first");
         }
         // The prefix lets a scanner for leaked secrets know one.
         String secret = "roost_" + newSecret();
         Token token = new Token(name, role, hash(secret), Instant.ofEpochMilli(clock.millis()));
-        if (name.equalsIgnoreCase(OWN_NAME)
-                || !change(sql -> called(name).isEmpty() && TokenTable.add(sql, token) > 0)) {
+        if (name.equalsIgnoreCase(OWN_NAME) || !Database.await(database.write(sql -> addIfNew(sql, token)))) {
             throw new Conflict("there already is a token named " + name);
         }
         return new Issued(token, secret);
@@ -122,7 +123,10 @@ public final class Tokens {
                     "the gateway's own token cannot be revoked; change ROOST_ADMIN_TOKEN or delete the file admin-token, and restart");
         }
         Optional<Token> found = called(normal(name));
-        found.ifPresent(token -> change(sql -> TokenTable.remove(sql, token)));
+        found.ifPresent(token -> Database.await(database.write(sql -> {
+            sql.afterCommit(() -> named.remove(token.hash()));
+            return TokenTable.remove(sql, token);
+        })));
         return found;
     }
 

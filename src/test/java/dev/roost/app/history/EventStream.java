@@ -14,13 +14,13 @@ import java.net.Socket;
 import java.net.URI;
 
 /** A consumer of the feed, which reads only when it is asked to. */
-final class EventStream implements AutoCloseable {
+public final class EventStream implements AutoCloseable {
     private final Socket socket = new Socket();
     private final BufferedReader in;
     final int status;
-    String lastId = "";
+    public String lastId = "";
 
-    EventStream(TestGateway gateway, String query, String lastEventId) throws IOException {
+    public EventStream(TestGateway gateway, String query, String lastEventId) throws IOException {
         socket.setSoTimeout(30_000);
         socket.connect(new InetSocketAddress(
                 InetAddress.getLoopbackAddress(), URI.create(gateway.httpUri()).getPort()));
@@ -46,13 +46,13 @@ final class EventStream implements AutoCloseable {
         throw new EOFException();
     }
 
-    String comment() throws IOException {
+    public String comment() throws IOException {
         String comment = next(": ");
         lastId = next("id: ");
         return comment;
     }
 
-    JsonNode event() throws IOException {
+    public JsonNode event() throws IOException {
         return TestGateway.parseJson(next("data: "));
     }
 

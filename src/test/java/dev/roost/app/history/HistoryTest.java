@@ -92,13 +92,13 @@ class HistoryTest extends WithGateway {
                         .replace(arrival, "ARRIVAL")
                         .replace("\r\n", "|\n"))
                 .isEqualTo("""
-                time,topic,name,value,unit,string_value,boolean_value,data_value,sum,sequence,received_at|
-                2025-10-09T08:53:20.375Z,TOPIC,"a",-21.5,"'=1+1",,,,,2,ARRIVAL|
+                time,topic,name,value,unit,string_value,boolean_value,data_value,sum,sequence,received_at,protection|
+                2025-10-09T08:53:20.375Z,TOPIC,"a",-21.5,"'=1+1",,,,,2,ARRIVAL,signature|
                 2025-10-09T08:53:21Z,TOPIC,"b",,,"' @SUM(A1), ""é"";'=2
-                '-3",,,,2,ARRIVAL|
-                2025-10-09T08:53:22Z,TOPIC,"c",,,,false,,,2,ARRIVAL|
-                2025-10-09T08:53:23Z,TOPIC,"d",,,,,"'-w",,2,ARRIVAL|
-                1.0e300,TOPIC,"e",,,,,,-1.0e-9,2,ARRIVAL|
+                '-3",,,,2,ARRIVAL,signature|
+                2025-10-09T08:53:22Z,TOPIC,"c",,,,false,,,2,ARRIVAL,signature|
+                2025-10-09T08:53:23Z,TOPIC,"d",,,,,"'-w",,2,ARRIVAL,signature|
+                1.0e300,TOPIC,"e",,,,,,-1.0e-9,2,ARRIVAL,signature|
                 """);
         assertThat(gateway.http("GET", route(new TestSensor()) + ".csv", null).statusCode())
                 .isEqualTo(404);

@@ -3,26 +3,26 @@ package dev.roost.app.mqtt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.roost.app.testing.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** A real MQTT server on loopback, with a subscriber whose session outlasts the server's restarts. */
-final class Mosquitto implements AutoCloseable {
-    static final String USER = "gateway";
-    static final String PASSWORD = "correct horse, \"battery\"";
+public final class Mosquitto implements AutoCloseable {
+    public static final String USER = "gateway";
+    public static final String PASSWORD = "correct horse, \"battery\"";
 
-    final int port = freePort();
-    final int tlsPort = freePort();
+    public final int port = Ports.next();
+    final int tlsPort = Ports.next();
     private final Path folder;
     private Process server;
     private Process subscriber;
 
-    Mosquitto(Path parent) throws IOException {
+    public Mosquitto(Path parent) throws IOException {
         folder = Files.createDirectory(parent.resolve("mosquitto"));
         finish("mosquitto_passwd", "-c", "-b", "passwords", USER, PASSWORD);
         finish(
@@ -83,7 +83,7 @@ final class Mosquitto implements AutoCloseable {
     }
 
     /** Each message so far, as its topic, a space and its payload. */
-    List<String> received() throws IOException {
+    public List<String> received() throws IOException {
         return Files.readAllLines(folder.resolve("received")).stream()
                 .filter(line -> line.endsWith("]}"))
                 .toList();
@@ -122,12 +122,6 @@ final class Mosquitto implements AutoCloseable {
     private void finish(String... command) throws IOException {
         int status = launch("output", command).onExit().join().exitValue();
         assertThat(status).as(Files.readString(folder.resolve("output"))).isZero();
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 
     @Override

@@ -1,8 +1,5 @@
 package dev.roost.app.operations;
 
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -27,6 +24,8 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -149,10 +148,14 @@ class TokenTest extends WithGateway {
     void theAuditLogIsBoundedAndAReadOnlyTokenCannotPushOutWhatAdminsDid(@TempDir Path folder) {
         try (Database database = Database.sqlite(folder.resolve("db"), false)) {
             AuditLog log = new AuditLog(database, Clock.systemUTC());
-            AuditEntry last =
-                    log.begin(new Token("boss", Role.ADMIN, Tokens.hash("a"), Instant.EPOCH), "Delete a device", null).join();
+            AuditEntry last = log.begin(
+                            new Token("boss", Role.ADMIN, Tokens.hash("a"), Instant.EPOCH), "Delete a device", null)
+                    .join();
             Token viewer = new Token("viewer", Role.READ_ONLY, Tokens.hash("b"), Instant.EPOCH);
-            Stream.generate(() -> log.begin(viewer, "Revoke a device", null)).limit(12_000 - last.id()).toList().forEach(CompletableFuture::join);
+            Stream.generate(() -> log.begin(viewer, "Revoke a device", null))
+                    .limit(12_000 - last.id())
+                    .toList()
+                    .forEach(CompletableFuture::join);
 
             List<AuditEntry> kept = log.below(Long.MAX_VALUE, 20_000);
             assertThat(kept.size()).isEqualTo(10_001);

@@ -200,6 +200,10 @@ class OpenApiTest extends WithGateway {
             parameters.put("digits", identity);
         } else if (route.template().contains("/kits")) {
             gateway.http("POST", "/api/v1/kits", "{\"identity\":\"" + identity + "\"}");
+        } else if (route.template().contains("/applications/")
+                || route.template().contains("/pre-shared-keys/")) {
+            gateway.http("POST", "/api/v1/applications", "{\"identity\":\"" + identity + "\"}");
+            gateway.http("POST", "/api/v1/pre-shared-keys/" + identity, null);
         } else if (route.template().contains("/tokens/")) {
             gateway.http("POST", "/api/v1/tokens", "{\"name\":\"" + identity + "\",\"role\":\"admin\"}");
             parameters.put("name", identity);

@@ -8,7 +8,6 @@ import dev.roost.app.serve.Gateway;
 import dev.roost.app.serve.Settings;
 import dev.roost.verifier.Identity;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -16,8 +15,10 @@ import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.eclipse.californium.core.coap.CoAP.Code;
 
 /** A real gateway on loopback, in this process or in one of its own, with the clients that tests need. */
@@ -33,15 +34,25 @@ public final class TestGateway implements AutoCloseable {
     private final List<RawClient> clients = new ArrayList<>();
     private final Path folder;
     private final boolean ownProcess;
+    private final Map<String, String> environment =
+            new HashMap<>(Map.of("ROOST_ADMIN_TOKEN", TOKEN, "ROOST_DATABASE_PASSWORD", PostgresServer.PASSWORD));
+    private final Optional<String> database;
     private List<String> flags;
     private Gateway gateway;
     private RoostProcess process;
     private RawClient coap;
-    private int coapPort;
-    private int httpPort;
-    private int coapsPort;
+    private final int coapPort = Ports.next();
+    private final int httpPort = Ports.next();
+    private final int coapsPort = Ports.next();
 
-    private TestGateway(Path folder, boolean ownProcess, String... flags) {
+    private TestGateway(
+            Path folder,
+            boolean ownProcess,
+            Optional<String> database,
+            Map<String, String> variables,
+            String... flags) {
+        this.database = database;
+        environment.putAll(variables);
         this.folder = folder;
         this.ownProcess = ownProcess;
         this.flags = List.of(flags);
@@ -50,12 +61,30 @@ public final class TestGateway implements AutoCloseable {
 
     /** Starts a gateway in this process, with its data under the folder. */
     public static TestGateway in(Path folder, String... flags) {
-        return new TestGateway(folder, false, flags);
+        return with(Map.of(), folder, flags);
+    }
+
+    /** The same, with these environment variables. The property roost.postgres puts all such gateways on PostgreSQL. */
+    public static TestGateway with(Map<String, String> variables, Path folder, String... flags) {
+        return new TestGateway(
+                folder,
+                false,
+                Boolean.getBoolean("roost.postgres")
+                        ? Optional.of(PostgresServer.shared().newDatabase())
+                        : Optional.empty(),
+                variables,
+                flags);
+    }
+
+    /** One of the gateways that share this database. */
+    public static TestGateway sharing(
+            String database, boolean ownProcess, Map<String, String> variables, Path folder, String... flags) {
+        return new TestGateway(folder, ownProcess, Optional.of(database), variables, flags);
     }
 
     /** Starts {@code roost serve} as a process, which {@link #kill} ends with SIGKILL. */
     public static TestGateway asProcess(Path folder, String... flags) {
-        return new TestGateway(folder, true, flags);
+        return new TestGateway(folder, true, Optional.empty(), Map.of(), flags);
     }
 
     /** Starts again after a stop, on the same ports. */
@@ -72,25 +101,19 @@ public final class TestGateway implements AutoCloseable {
                 "--http-port",
                 "" + httpPort));
         arguments.addAll(flags);
+        database.ifPresent(url -> arguments.addAll(List.of("--database", url)));
         if (ownProcess) {
             arguments.add(0, "serve");
-            process = new RoostProcess(folder, Map.of("ROOST_ADMIN_TOKEN", TOKEN), arguments);
-            coapPort = Integer.parseInt(process.awaitMatch("coap://127.0.0.1:(\\d+)\\s"));
-            httpPort = Integer.parseInt(process.awaitMatch("http://127.0.0.1:(\\d+)\\s"));
-            coapsPort = flags.contains("--no-dtls")
-                    ? 0
-                    : Integer.parseInt(process.awaitMatch("coaps://127.0.0.1:(\\d+)\\s"));
+            process = new RoostProcess(folder, environment, arguments);
+
+            process.awaitMatch("http://127.0.0.1:(\\d+)\\s");
+
         } else {
             gateway = Gateway.start(Settings.of(arguments.toArray(String[]::new))
                     .withAdminToken(TOKEN)
+                    .withEnvironment(name -> Optional.ofNullable(environment.get(name)))
                     .withClock(clock)
                     .withAckTimeout(Duration.ofMillis(100)));
-            coapPort = gateway.coapPort();
-            httpPort = gateway.httpPort();
-            coapsPort = gateway.coapsAddresses().stream()
-                    .mapToInt(InetSocketAddress::getPort)
-                    .findFirst()
-                    .orElse(0);
         }
         coap = newClient();
     }

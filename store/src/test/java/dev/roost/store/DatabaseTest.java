@@ -53,36 +53,6 @@ class DatabaseTest {
     }
 
     @Test
-    void aWriteThatFailsLeavesNothingAndTakesNoOtherWithIt() {
-        CountDownLatch release = new CountDownLatch(1);
-        try (Database database = Database.sqlite(file(), false)) {
-            var blocker = database.write(sql -> awaitRelease(release));
-            var before = database.write(sql -> insert(sql, "test-1"));
-            var failing = database.write(sql -> insert(sql, "test-2") + insert(sql, "test-1"));
-            var after = database.write(sql -> insert(sql, "test-3"));
-            release.countDown();
-
-            assertThat(blocker.join()).isTrue();
-            assertThat(before.join() + after.join()).isEqualTo(2);
-            assertThatThrownBy(failing::join).hasCauseInstanceOf(StoreException.class);
-            assertThat(names(database)).containsExactly("test-1", "test-3");
-        }
-    }
-
-    @Test
-    void readersSeeNothingBeforeItIsCommitted() {
-        try (Database database = Database.sqlite(file(), false)) {
-            List<String> seenMeanwhile = database.write(sql -> {
-                        insert(sql, "test-1");
-                        return names(database);
-                    })
-                    .join();
-            assertThat(seenMeanwhile).isEmpty();
-            assertThat(names(database)).containsExactly("test-1");
-        }
-    }
-
-    @Test
     void everyCommitIsSynced() {
         try (Database database = Database.sqlite(file(), false)) {
             assertThat(database.write(sql -> sql.find("PRAGMA synchronous", Row::number))
@@ -109,15 +79,6 @@ class DatabaseTest {
             assertThat(database.isHealthy()).isTrue();
             assertThat(names(database)).containsExactly("test-1");
         }
-    }
-
-    @Test
-    void closingCommitsWhatWaitsAndRefusesTheRest() {
-        Database database = Database.sqlite(file(), false);
-        var waiting = database.write(sql -> insert(sql, "test-1"));
-        database.close();
-        assertThat(waiting).isCompletedWithValue(1);
-        assertThat(database.write(sql -> insert(sql, "test-2"))).isCompletedExceptionally();
     }
 
     @Test

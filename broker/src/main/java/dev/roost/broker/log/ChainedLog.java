@@ -12,7 +12,6 @@ import dev.roost.registry.DeviceRegistry;
 import dev.roost.store.Bulk;
 import dev.roost.store.Database;
 import dev.roost.store.Sql;
-import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +48,7 @@ public final class ChainedLog implements ReadingLog {
         checkpoint = new Checkpoint(database, registry, trails);
         end = database.read(sql -> {
             ChainTables.forEachLatest(sql, this::point);
-            ChainTables.forEachAfter(sql, checkpoint.position(), this::take);
+            ChainTables.forEachTrace(sql, checkpoint.position(), this::take);
             return FeedTables.end(sql);
         });
         registry.onDelete((sql, identity) -> ChainTables.hide(sql, identity, head(identity)));
@@ -88,7 +87,7 @@ public final class ChainedLog implements ReadingLog {
         long newEnd = end + links.size();
         sql.afterCommit(() -> {
             end = newEnd;
-            links.forEach(link -> take(link.reading(), link.counter()));
+            links.forEach(link -> take(ChainTables.Trace.of(link.reading(), link.counter())));
             links.forEach(link -> announce(link.reading()));
         });
         return results;
@@ -117,16 +116,16 @@ public final class ChainedLog implements ReadingLog {
                             : "retention has removed readings that this gateway had not seen");
         }
         ChainTables.forEachAfter(sql, known, (reading, counter) -> {
-            take(reading, counter);
+            take(ChainTables.Trace.of(reading, counter));
             end = reading.position();
             announce(reading);
         });
         end = stored;
     }
 
-    private void take(StoredReading reading, Counter counter) {
-        registry.raise(reading.identity(), counter, reading.receivedAt().toEpochMilli());
-        point(reading.identity(), reading.path(), reading.position());
+    private void take(ChainTables.Trace trace) {
+        registry.raise(trace.identity(), trace.counter(), trace.acceptedAt());
+        point(trace.identity(), trace.path(), trace.position());
     }
 
     private void point(Identity identity, String path, long position) {

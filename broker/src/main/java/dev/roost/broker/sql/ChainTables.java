@@ -12,10 +12,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The log of readings as one chain for each device, and the checkpoint of each topic's latest. */
 public final class ChainTables {
     private static final String MARKS = "SELECT id FROM readings WHERE identity = ? AND marked AND ";
+    private static final String AFTER = " FROM readings WHERE id > ? AND " + ReadingTables.NOT_DELETED + " ORDER BY id";
     private static final int STRETCHES_REMOVED_AT_ONCE = 8;
 
     private ChainTables() {}
@@ -61,20 +63,42 @@ public final class ChainTables {
         return true;
     }
 
-    /** Visits what follows a position, in order, each with the counter that it left its device with. */
+    /** What a row says about its device. The time is in milliseconds since 1970. */
+    public record Trace(long position, Identity identity, String path, Counter counter, long acceptedAt) {
+        public static Trace of(StoredReading reading, Counter counter) {
+            return new Trace(
+                    reading.position(),
+                    reading.identity(),
+                    reading.path(),
+                    counter,
+                    reading.receivedAt().toEpochMilli());
+        }
+    }
+
+    /** Visits what follows a position, in order. It reads no envelope, so a damaged one cannot stop a start. */
+    public static void forEachTrace(Sql sql, long after, Consumer<Trace> visitor) {
+        sql.forEach(
+                "SELECT id, identity, path, sequence, fingerprint, received_at" + AFTER,
+                row -> visitor.accept(new Trace(
+                        row.number(),
+                        Identity.fromBytes(row.bytes()),
+                        row.text(),
+                        counter(row.number(), row),
+                        row.number())),
+                after);
+    }
+
+    private static Counter counter(long sequence, Row row) {
+        return Counter.of(sequence, Objects.requireNonNullElse(row.bytesOrNull(), new byte[0]));
+    }
+
+    /** The same with whole readings, each with the counter that it left its device with. */
     public static void forEachAfter(Sql sql, long after, BiConsumer<StoredReading, Counter> visitor) {
         sql.forEach(
-                "SELECT " + ReadingTables.COLUMNS + ", fingerprint FROM readings WHERE id > ? AND "
-                        + ReadingTables.NOT_DELETED + " ORDER BY id",
+                "SELECT " + ReadingTables.COLUMNS + ", fingerprint" + AFTER,
                 row -> {
                     StoredReading reading = ReadingTables.reading(row);
-                    visitor.accept(
-                            reading,
-                            reading.isSigned()
-                                    ? Counter.of(
-                                            reading.sequence(),
-                                            Objects.requireNonNullElse(row.bytesOrNull(), new byte[0]))
-                                    : Counter.START);
+                    visitor.accept(reading, counter(reading.sequence(), row));
                 },
                 after);
     }

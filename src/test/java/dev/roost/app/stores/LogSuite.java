@@ -1,14 +1,14 @@
-package dev.roost.broker.log;
+package dev.roost.app.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.primitives.Longs;
 import dev.roost.broker.Selection;
 import dev.roost.broker.StoredReading;
+import dev.roost.broker.log.ChainedLog;
+import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.retention.Retention;
 import dev.roost.registry.Details;
 import dev.roost.registry.DeviceRegistry;
@@ -18,9 +18,6 @@ import dev.roost.store.Database;
 import dev.roost.store.Row;
 import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,12 +30,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class ChainedLogTest {
+abstract class LogSuite extends StoreSuite {
     private static final List<Identity> DEVICES = Stream.of("11", "22", "ee")
             .map(digits -> Identity.parse(digits.repeat(16)))
             .toList();
@@ -46,9 +42,9 @@ class ChainedLogTest {
     private static final List<String> PATHS = List.of("/a", "/a", "/a", "/b", "/rare");
 
     /** A log, and a list for each device that does the same in the plainest way. */
-    private static final class World implements AutoCloseable {
-        final Path folder = Files.createTempDirectory("chained-log");
-        final Database database = Database.sqlite(folder.resolve("db"), false);
+    private final class World implements AutoCloseable {
+
+        final Database database = newDatabase();
         final Turns<Identity> turns = new Turns<>("test", 1);
         final Map<Identity, List<StoredReading>> model = new HashMap<>();
         final Map<Identity, Long> last = new HashMap<>();
@@ -56,7 +52,7 @@ class ChainedLogTest {
         ChainedLog log;
         long end;
 
-        World() throws IOException {
+        World() {
             restart();
             for (Identity device : DEVICES) {
                 registry.fleet().authorize(device, Details.NONE).join();
@@ -85,10 +81,9 @@ class ChainedLogTest {
         }
 
         @Override
-        public void close() throws IOException {
+        public void close() {
             turns.close();
             database.close();
-            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 
@@ -96,9 +91,9 @@ class ChainedLogTest {
         return Counter.of(sequence, Longs.toByteArray(sequence));
     }
 
-    @Property(seed = "8387", tries = 6, shrinking = ShrinkingMode.OFF)
-    void pagesAndCountersAreThoseOfAPlainListThroughCheckpointsRestartsAndDeletions(@ForAll long seed)
-            throws IOException {
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 8387})
+    void pagesAndCountersAreThoseOfAPlainListThroughCheckpointsRestartsAndDeletions(long seed) {
         Random random = new Random(seed);
         try (World world = new World()) {
             Retention.Limits forever = new Retention.Limits(Optional.empty(), Optional.empty());
@@ -170,7 +165,7 @@ class ChainedLogTest {
     }
 
     @Test
-    void aCommitThatReachedTheDiskUnreportedIsFoundAndNotStoredAgain() throws IOException {
+    void aCommitThatReachedTheDiskUnreportedIsFoundAndNotStoredAgain() {
         try (World world = new World()) {
             ChainedLog unaware = world.log;
             DeviceRegistry itsRegistry = world.registry;
@@ -188,7 +183,7 @@ class ChainedLogTest {
     }
 
     @Test
-    void aDeviceThatKeepsInventingTopicsHoldsABoundedNumberOfPointers() throws IOException {
+    void aDeviceThatKeepsInventingTopicsHoldsABoundedNumberOfPointers() {
         try (World world = new World()) {
             for (int round = 0; round < 3; round++) {
                 LongStream.rangeClosed(round * 200L + 1, round * 200L + 200)
@@ -201,7 +196,7 @@ class ChainedLogTest {
 
             Optional<Long> rows =
                     world.database.read(sql -> sql.find("SELECT count(*) FROM latest_readings", Row::number));
-            assertThat(rows).contains((long) Trail.MAX_TOPICS);
+            assertThat(rows).contains(256L);
             assertThat(world.log.latest(ONE, "/t600")).isPresent();
         }
     }

@@ -1,4 +1,4 @@
-package dev.roost.broker.retention;
+package dev.roost.app.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,7 @@ import dev.roost.broker.StoredReading;
 import dev.roost.broker.feed.Feed;
 import dev.roost.broker.log.ChainedLog;
 import dev.roost.broker.log.ReadingLog;
+import dev.roost.broker.retention.Retention;
 import dev.roost.broker.sql.RetentionTables;
 import dev.roost.registry.Details;
 import dev.roost.registry.DeviceRegistry;
@@ -17,7 +18,6 @@ import dev.roost.store.Database;
 import dev.roost.store.Row;
 import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,11 +29,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RetentionTest {
+abstract class RetentionSuite extends StoreSuite {
     private static final Identity ONE = Identity.parse("11".repeat(16));
     private static final Identity TWO = Identity.parse("22".repeat(16));
     private static final Retention.Limits MONTH =
@@ -48,8 +47,8 @@ class RetentionTest {
     private Instant wallClock = Instant.parse("2026-03-01T00:00:00Z");
 
     @BeforeEach
-    void open(@TempDir Path folder) {
-        database = Database.sqlite(folder.resolve("test.db"), false);
+    void open() {
+        database = newDatabase();
         registry = new DeviceRegistry(database, turns, Enrollment.ALLOWLIST, Clock.systemUTC());
         registry.fleet().importAll(Map.of(ONE, Details.NONE, TWO, Details.NONE), false);
         history = new ChainedLog(database, registry);

@@ -1,9 +1,16 @@
-package dev.roost.registry;
+package dev.roost.app.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Streams;
+import dev.roost.registry.Candidate;
+import dev.roost.registry.Details;
+import dev.roost.registry.Device;
+import dev.roost.registry.DeviceRegistry;
+import dev.roost.registry.DeviceState;
+import dev.roost.registry.Enrollment;
+import dev.roost.registry.Turns;
 import dev.roost.store.Database;
 import dev.roost.store.StoreException;
 import dev.roost.verifier.Counter;
@@ -13,7 +20,6 @@ import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.SigningKey;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
@@ -23,16 +29,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DeviceRegistryTest {
+abstract class RegistrySuite extends StoreSuite {
     private final Turns<Identity> turns = new Turns<>("test", 2);
     private Database database;
     private DeviceRegistry registry;
 
     @BeforeEach
-    void open(@TempDir Path folder) {
-        database = Database.sqlite(folder.resolve("db"), false);
+    void open() {
+        database = newDatabase();
         registry = reopen(Enrollment.ALLOWLIST);
     }
 
@@ -131,13 +136,11 @@ class DeviceRegistryTest {
         turnAway(Stream.of(elsewhere), i -> new InetSocketAddress("127.0.0.3", 1));
 
         turnAway(
-                Stream.generate(DeviceRegistryTest::newKey).limit(1500),
+                Stream.generate(RegistrySuite::newKey).limit(1500),
                 i -> new InetSocketAddress("127.0.0.2", 2 + i % 100));
         assertThat(registry.findPending(neighbour.identity())).isPresent();
 
-        turnAway(
-                Stream.generate(DeviceRegistryTest::newKey).limit(2500),
-                i -> new InetSocketAddress("127.0.0.4", 1 + i));
+        turnAway(Stream.generate(RegistrySuite::newKey).limit(2500), i -> new InetSocketAddress("127.0.0.4", 1 + i));
         assertThat(registry.findPending(elsewhere.identity())).isPresent();
         assertThat(registry.fleet().pending()).hasSizeBetween(900, 1000);
     }
