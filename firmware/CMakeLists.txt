@@ -28,10 +28,24 @@ add_library(roost STATIC ${core})
 target_include_directories(roost PUBLIC include)
 add_library(roost::roost ALIAS roost)
 
+# Built only for a program that links it.
+function(add_part name sources)
+  add_library(roost_${name} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(roost_${name} PUBLIC roost ${ARGN})
+  add_library(roost::${name} ALIAS roost_${name})
+endfunction()
+
+set(channel channel derive edhoc handshake oscore)
+list(TRANSFORM channel REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/channel/\\0.c")
+add_part(oscore "${channel}")
+
 foreach(library IN LISTS crypto_libraries)
   add_library(roost_${library} STATIC crypto/${library}.c)
   target_link_libraries(roost_${library} PUBLIC roost vendor_${library})
   add_library(roost::${library} ALIAS roost_${library})
+  if(NOT library STREQUAL "sodium")
+    add_part(${library}_session crypto/${library}_session.c roost_${library})
+  endif()
 endforeach()
 
 if(ROOST_BOARD)

@@ -4,6 +4,7 @@
 set(ROOST_BEARSSL_SOURCE "" CACHE PATH "BearSSL's source folder")
 set(ROOST_SODIUM_SOURCE "" CACHE PATH "libsodium's source folder")
 set(ROOST_MBEDTLS_SOURCE "" CACHE PATH "Mbed TLS 2.28's source folder")
+option(ROOST_MBEDTLS_SESSION "Build that source with what roost::psa_session needs" OFF)
 
 function(vendor_from_source name folder includes)
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0.c" OUTPUT_VARIABLE patterns)
@@ -34,7 +35,8 @@ endfunction()
 if(ROOST_BEARSSL_SOURCE)
   vendor_from_source(bearssl ${ROOST_BEARSSL_SOURCE} inc
     src/codec/ccopy src/codec/*32be src/hash/sha2small src/mac/hmac src/rand/hmac_drbg src/int/i15_*
-    src/ec/ec_keygen src/ec/ec_pubkey src/ec/ec_p256_m15 src/ec/ec_secp* src/ec/ecdsa_i15_bits src/ec/ecdsa_i15_*_raw)
+    src/ec/ec_keygen src/ec/ec_pubkey src/ec/ec_p256_m15 src/ec/ec_secp* src/ec/ecdsa_i15_bits src/ec/ecdsa_i15_*_raw
+    src/aead/ccm src/symcipher/aes_ct src/symcipher/aes_ct_enc src/symcipher/aes_ct_ctrcbc src/rsa/rsa_i15_pub)
   target_include_directories(vendor_bearssl PRIVATE ${ROOST_BEARSSL_SOURCE}/src)
 endif()
 
@@ -51,6 +53,12 @@ if(ROOST_MBEDTLS_SOURCE)
   vendor_from_source(psa ${ROOST_MBEDTLS_SOURCE} include
     library/psa_crypto* library/asn1* library/bignum library/constant_time library/ecdsa library/ecp* library/hmac_drbg
     library/md library/platform_util library/sha256)
+  if(ROOST_MBEDTLS_SESSION)
+    set(more aes ccm cipher cipher_wrap ecdh)
+    list(TRANSFORM more REPLACE ".+" "${ROOST_MBEDTLS_SOURCE}/library/\\0.c")
+    target_sources(vendor_psa PRIVATE ${more})
+    target_compile_definitions(vendor_psa PUBLIC ROOST_MBEDTLS_SESSION)
+  endif()
   target_include_directories(vendor_psa PRIVATE ${ROOST_MBEDTLS_SOURCE}/library)
   target_compile_definitions(vendor_psa PUBLIC "MBEDTLS_CONFIG_FILE=\"${CMAKE_CURRENT_LIST_DIR}/mbedtls_config.h\"")
 endif()

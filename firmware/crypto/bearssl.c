@@ -1,17 +1,6 @@
-#include "roost/crypto_bearssl.h"
+#include "bearssl_p256.h"
 
-#include <bearssl.h>
 #include <string.h>
-
-/* The 15-bit code avoids long multiplications, whose time on a Cortex-M3 depends on their operands. */
-#define CURVE (&br_ec_p256_m15)
-
-enum {
-    SIGNING_KEY = 1,
-    SECRET_SIZE = 32,
-    POINT_SIZE = 65,
-    UNCOMPRESSED = 4
-};
 
 static bool sha256(void *context, const uint8_t *message, size_t size, uint8_t *digest) {
     (void)context;

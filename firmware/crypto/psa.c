@@ -28,7 +28,12 @@ static psa_key_attributes_t describe(const roost_psa_keys *keys, psa_key_type_t 
 }
 
 static psa_key_attributes_t describe_pair(const roost_psa_keys *keys) {
-    return describe(keys, PSA_KEY_TYPE_ECC_KEY_PAIR(PSA_ECC_FAMILY_SECP_R1), PSA_KEY_USAGE_SIGN_HASH);
+    psa_key_attributes_t attributes =
+        describe(keys, PSA_KEY_TYPE_ECC_KEY_PAIR(PSA_ECC_FAMILY_SECP_R1), PSA_KEY_USAGE_SIGN_HASH);
+    if (keys->permit) {
+        keys->permit(&attributes);
+    }
+    return attributes;
 }
 
 static bool import_secret(roost_psa_keys *keys, const uint8_t *secret) {

@@ -4,15 +4,14 @@
 #include <string.h>
 
 enum {
-    ONE_BYTE_FOLLOWS = 24,
     EIGHT_BYTES_FOLLOW = 27
 };
 
 void rst_put_head(roost_node *node, unsigned major, uint64_t value) {
     unsigned info = (unsigned)value;
     unsigned size = 0;
-    if (value >= ONE_BYTE_FOLLOWS) {
-        for (info = ONE_BYTE_FOLLOWS, size = 1; size < rst_width(value); size *= 2) {
+    if (value >= CBOR_ONE_BYTE_FOLLOWS) {
+        for (info = CBOR_ONE_BYTE_FOLLOWS, size = 1; size < rst_width(value); size *= 2) {
             info++;
         }
     }
@@ -59,7 +58,7 @@ int rst_read(roost_node *node) {
     unsigned info = node->initial & 0x1fU;
     node->value = info;
     if (info > EIGHT_BYTES_FOLLOW ||
-        (info >= ONE_BYTE_FOLLOWS && !rst_take(node, (size_t)1 << (info - ONE_BYTE_FOLLOWS)))) {
+        (info >= CBOR_ONE_BYTE_FOLLOWS && !rst_take(node, (size_t)1 << (info - CBOR_ONE_BYTE_FOLLOWS)))) {
         return CBOR_INVALID;
     }
     /* A string's bytes, and a container's members, take at least a byte each. */

@@ -87,6 +87,7 @@ roost_status rst_sign_request(roost_node *node, uint8_t *payload) {
     rst_put_big_endian(node, width, node->sequence);
     rst_put(node, payload, rest);
     node->envelope_end = node->out;
+    node->chance = node->out - ROOST_SIGNATURE_SIZE;
     return ROOST_OK;
 }
 

@@ -1,5 +1,4 @@
-/* The CoAP client: one request at a time, with retransmission (RFC 7252) and Block1 (RFC 7959). */
-#include "node.h"
+#include "exchange.h"
 
 #include <string.h>
 
@@ -10,8 +9,6 @@ enum {
     RESET = 0x70
 };
 enum {
-    POST = 2,
-    PUT = 3,
     CONTINUE = RST_CODE(2, 31)
 };
 enum {
@@ -19,13 +16,11 @@ enum {
     URI_PATH = 11,
     MAX_AGE = 14,
     URI_QUERY = 15,
-    BLOCK1 = 27,
-    ECHO = 252
+    BLOCK1 = 27
 };
 enum {
     HEADER_SIZE = 4,
-    TOKEN_SIZE = 4,
-    PAYLOAD_MARKER = 0xff
+    TOKEN_SIZE = 4
 };
 enum {
     ONE_MORE_BYTE = 13,
@@ -39,21 +34,15 @@ enum {
     DEFAULT_MAX_DATAGRAM = 1152
 };
 enum {
-    SMALLEST_BLOCK = 16,
-    NO_BLOCKS = 7
+    SMALLEST_BLOCK = 16
 };
 
 /* No-Response (RFC 7967) after a Uri-Path, for all classes. The short path is silent without it. */
 static const char NO_RESPONSE[] = "\xd1\xea\x1a";
 
-/* The signature is the source of chance: it differs for each request and device, and no outsider can foresee it. */
-static const uint8_t *chance(const roost_node *node) {
-    return node->envelope_end - ROOST_SIGNATURE_SIZE;
-}
-
 static uint32_t token(const roost_node *node) {
     uint32_t unforeseeable;
-    memcpy(&unforeseeable, chance(node), sizeof unforeseeable);
+    memcpy(&unforeseeable, node->chance, sizeof unforeseeable);
     return unforeseeable + node->message_id;
 }
 
@@ -63,32 +52,31 @@ static size_t unsent(const roost_node *node) {
 
 static size_t block_size(const roost_node *node) {
     size_t size = (size_t)SMALLEST_BLOCK << node->block_exponent;
-    return node->block_exponent < NO_BLOCKS && size < unsent(node) ? size : unsent(node);
+    return node->block_exponent < RST_NO_BLOCKS && size < unsent(node) ? size : unsent(node);
 }
 
 static void send(const roost_node *node, const uint8_t *datagram, size_t size) {
     node->config->transport->send(node->config->transport->context, datagram, size);
 }
 
-/* No delta or length here reaches 269, and never both reach 13. */
-static void put_option_head(roost_node *node, unsigned delta, unsigned size) {
+void rst_put_option_head(roost_node *node, unsigned delta, unsigned size) {
+    rst_put_byte(node, (delta < ONE_MORE_BYTE ? delta : ONE_MORE_BYTE) << 4 | (size < ONE_MORE_BYTE ? size : ONE_MORE_BYTE));
     if (delta >= ONE_MORE_BYTE) {
-        rst_put_byte(node, ONE_MORE_BYTE << 4 | size);
         rst_put_byte(node, delta - ONE_MORE_BYTE);
-    } else if (size >= ONE_MORE_BYTE) {
-        rst_put_byte(node, delta << 4 | ONE_MORE_BYTE);
+    }
+    if (size >= ONE_MORE_BYTE) {
         rst_put_byte(node, size - ONE_MORE_BYTE);
-    } else {
-        rst_put_byte(node, delta << 4 | size);
     }
 }
 
-static void put_datagram(roost_node *node) {
+void rst_put_header(roost_node *node, unsigned method) {
     uint32_t first = node->confirmable ? CONFIRMABLE | TOKEN_SIZE : NON_CONFIRMABLE;
-    uint32_t method = node->kind == RST_READING ? PUT : POST;
     node->out = node->envelope_end;
-    rst_put_big_endian(node, HEADER_SIZE, first << 24 | method << 16 | node->message_id);
+    rst_put_big_endian(node, HEADER_SIZE, first << 24 | (uint32_t)method << 16 | node->message_id);
     rst_put_big_endian(node, first & TOKEN_SIZE, token(node));
+}
+
+unsigned rst_put_options(roost_node *node) {
     unsigned last = 0;
     for (const uint8_t *at = node->work; *at;) {
         unsigned number = *at++ == '/' ? URI_PATH : URI_QUERY;
@@ -96,40 +84,58 @@ static void put_datagram(roost_node *node) {
         while (*at && (number == URI_PATH ? *at != '/' && *at != '?' : *at != '&')) {
             at++;
         }
-        put_option_head(node, number - last, (unsigned)(at - start));
+        rst_put_option_head(node, number - last, (unsigned)(at - start));
         rst_put(node, start, (size_t)(at - start));
         last = number;
     }
     if (!node->confirmable && !node->paired) {
         rst_put_string(node, NO_RESPONSE);
     }
-    size_t size = block_size(node);
-    if (node->block_exponent < NO_BLOCKS) {
+    if (node->block_exponent < RST_NO_BLOCKS) {
         /* An offset is a multiple of the block size, so this leaves the block's number above four free bits. */
         unsigned block = (unsigned)node->block_offset >> node->block_exponent;
-        block |= (size < unsent(node) ? 8U : 0U) | node->block_exponent;
+        block |= (block_size(node) < unsent(node) ? 8U : 0U) | node->block_exponent;
         unsigned width = block > UINT8_MAX ? 2 : 1;
-        put_option_head(node, BLOCK1 - last, width);
+        rst_put_option_head(node, BLOCK1 - last, width);
         rst_put_big_endian(node, width, block);
+        last = BLOCK1;
     }
-    rst_put_byte(node, PAYLOAD_MARKER);
-    rst_put(node, node->envelope + node->block_offset, size);
+    return last;
+}
+
+void rst_put_payload(roost_node *node) {
+    rst_put_byte(node, COAP_PAYLOAD_MARKER);
+    rst_put(node, node->envelope + node->block_offset, block_size(node));
+}
+
+bool rst_fits(const roost_node *node) {
+    size_t limit = node->config->transport->max_datagram;
+    size_t size = (size_t)(node->out - node->envelope_end);
+    return (size <= (limit ? limit : DEFAULT_MAX_DATAGRAM) && !rst_overflowed(node)) || node->block_exponent == 0;
+}
+
+void rst_send(const roost_node *node) {
+    send(node, node->envelope_end, (size_t)(node->out - node->envelope_end));
+}
+
+static bool send_in_the_clear(roost_node *node) {
+    rst_put_header(node, rst_method(node));
+    rst_put_options(node);
+    rst_put_payload(node);
+    if (!rst_fits(node)) {
+        return false;
+    }
+    rst_send(node);
+    return true;
 }
 
 /* Tries the request whole, and then in ever smaller blocks, until it fits. */
 static void transmit(roost_node *node) {
     const roost_config *config = node->config;
-    size_t limit = config->transport->max_datagram ? config->transport->max_datagram : DEFAULT_MAX_DATAGRAM;
-    size_t size;
-    for (;; node->block_exponent--) {
-        put_datagram(node);
-        size = (size_t)(node->out - node->envelope_end);
-        if ((size <= limit && !rst_overflowed(node)) || node->block_exponent == 0) {
-            break;
-        }
+    while (!(config->channel ? config->channel->send(node) : send_in_the_clear(node))) {
+        node->block_exponent--;
         node->confirmable = true;
     }
-    send(node, node->envelope_end, size);
     if (node->confirmable) {
         node->phase = RST_LISTENING;
         rst_set_timer(node, config->ack_timeout_ms ? config->ack_timeout_ms : DEFAULT_ACK_TIMEOUT_MS);
@@ -146,11 +152,11 @@ static void transmit_first(roost_node *node) {
 void rst_begin_exchange(roost_node *node) {
     if (!node->numbered) {
         node->numbered = true;
-        memcpy(&node->message_id, chance(node) + TOKEN_SIZE, sizeof node->message_id);
+        memcpy(&node->message_id, node->chance + TOKEN_SIZE, sizeof node->message_id);
     }
-    node->jitter = chance(node)[TOKEN_SIZE + sizeof node->message_id];
+    node->jitter = node->chance[TOKEN_SIZE + sizeof node->message_id];
     node->block_offset = 0;
-    node->block_exponent = NO_BLOCKS;
+    node->block_exponent = RST_NO_BLOCKS;
     transmit_first(node);
 }
 
@@ -165,14 +171,13 @@ static uint32_t read_extended(roost_node *node, unsigned nibble) {
     return (uint32_t)node->value + (nibble == ONE_MORE_BYTE ? ONE_MORE_BYTE : TWO_BYTE_BASE);
 }
 
-/* Returns the block size that the gateway wants, or -1 for bad form or a critical option that is not known. */
-static int read_options(roost_node *node, unsigned wanted) {
+int rst_read_options(roost_node *node, unsigned wanted) {
     const uint8_t *content = node->in;
     size_t content_size = 0;
-    int block_exponent = NO_BLOCKS;
+    int block_exponent = RST_NO_BLOCKS;
     uint32_t number = 0;
     node->max_age = DEFAULT_MAX_AGE_S;
-    while (rst_take(node, 1) && *node->content != PAYLOAD_MARKER) {
+    while (rst_take(node, 1) && *node->content != COAP_PAYLOAD_MARKER) {
         unsigned head = *node->content;
         uint32_t delta = read_extended(node, head >> 4);
         uint32_t size = read_extended(node, head & 15);
@@ -213,12 +218,14 @@ static roost_status take_datagram(roost_node *node, uint8_t *datagram) {
         return ROOST_OK;
     }
     if (code != 0 || first != RESET) {
-        bool success = code >> 5 == 2;
-        int block_exponent = -1;
-        if ((success || code >> 6 == 2) && first == (type | TOKEN_SIZE) && rst_take(node, TOKEN_SIZE) &&
-            (uint32_t)node->value == token(node)) {
-            block_exponent = read_options(node, success ? LOCATION_PATH : ECHO);
+        if (first != (type | TOKEN_SIZE) || !rst_take(node, TOKEN_SIZE) || (uint32_t)node->value != token(node)) {
+            code = 0;
+        } else if (node->config->channel) {
+            code = node->config->channel->open(node, code);
         }
+        bool success = code >> 5 == 2;
+        int block_exponent = success || code >> 6 == 2 ? rst_read_options(node, success ? LOCATION_PATH : COAP_ECHO) : -1;
+        /* This also answers a ping, by which a gateway tests the node's address. */
         if (type == CONFIRMABLE) {
             datagram[0] = block_exponent < 0 ? RESET : ACKNOWLEDGEMENT;
             datagram[1] = 0;

@@ -56,7 +56,7 @@ bool rst_hash(const roost_node *node, const uint8_t *data, size_t size, uint8_t 
 }
 
 /* No test can prove a source good. This one catches a stub, a stuck generator, and a fixed seed used for each call. */
-static bool draw_seed(const roost_random *random, uint8_t *seed) {
+bool rst_draw_seed(const roost_random *random, uint8_t *seed) {
     uint8_t *second = seed + ROOST_SEED_SIZE;
     if (!random || !random->fill(random->context, seed, ROOST_SEED_SIZE) ||
         !random->fill(random->context, second, ROOST_SEED_SIZE)) {
@@ -96,7 +96,7 @@ static roost_status open_key(roost_node *node, bool renew) {
     roost_status status = rst_scan(node);
     if (renew ? status != ROOST_ERROR_STORAGE : status == ROOST_OK && record->key_type == RST_NO_KEY) {
         uint8_t *seed = rst_queue(node);
-        status = draw_seed(node->config->random, seed) ? replace_key(node, seed) : ROOST_ERROR_RANDOM;
+        status = rst_draw_seed(node->config->random, seed) ? replace_key(node, seed) : ROOST_ERROR_RANDOM;
         memset(seed, 0, (size_t)2 * ROOST_SEED_SIZE);
     }
     if (status != ROOST_OK) {

@@ -3,7 +3,7 @@
  * The caller's memory is laid out as
  *
  *     node | queue of packs | route, NUL | envelope | datagram going out or coming in
- *                           ^ work                                  ^ stored record  ^ end
+ *                           ^ work                                  ^ stored record  ^ end, and any channel's state
  *
  * A request is kept whole until it is answered. After that, its place takes the bytes that the gateway signed.
  */
@@ -115,6 +115,21 @@ struct roost_node {
     char handle[RST_HANDLE_MAX + 1];
     uint8_t identity[ROOST_IDENTITY_SIZE];
     uint8_t gateway_key[64];
+    const uint8_t *chance; /* 7 bytes that differ for each request and device, and that no outsider can foresee */
+};
+
+/* Where a channel steps in. The core calls it only through this table, so that other nodes link none of it. */
+struct roost_channel {
+    /* Takes its state off node->end. */
+    roost_status (*start)(roost_node *node);
+    /* In place of rst_sign. */
+    roost_status (*prepare)(roost_node *node);
+    /* Writes and sends the request's datagram, unless rst_fits says no. */
+    bool (*send)(roost_node *node);
+    /* Makes the inner options of an answer the input, and returns its inner code; 0 if it is to be ignored. */
+    uint8_t (*open)(roost_node *node, uint8_t code);
+    /* In place of rst_take_answer. */
+    roost_status (*take)(roost_node *node);
 };
 
 static inline uint8_t *rst_queue(roost_node *node) {
@@ -142,6 +157,9 @@ bool rst_take(roost_node *node, size_t size);
 unsigned rst_width(uint64_t value);
 
 /* cbor.c */
+enum {
+    CBOR_ONE_BYTE_FOLLOWS = 24
+};
 enum {
     CBOR_UNSIGNED = 0x00,
     CBOR_NEGATIVE = 0x20,
@@ -181,14 +199,10 @@ void rst_tick(roost_node *node);
 void rst_set_timer(roost_node *node, uint32_t milliseconds);
 void rst_back_off(roost_node *node);
 
-/* exchange.c */
-#define RST_CODE(class, detail) ((class) << 5 | (detail))
-
-/* Sends the request from its first block, under a new message ID. */
-void rst_begin_exchange(roost_node *node);
-/* ROOST_LISTENING, ROOST_OK (poll again), ROOST_UNANSWERED, or ROOST_ACCEPTED for any answer or a Reset. Then the
- * payload is the input, and node->content is the last Location-Path of a success or the Echo of a refusal. */
-roost_status rst_continue_exchange(roost_node *node);
+/* poll.c */
+/* Takes a number, and makes the request of node->kind. */
+roost_status rst_sign(roost_node *node);
+roost_status rst_take_answer(roost_node *node);
 
 /* envelope.c */
 /* Writes the short path to `link` once paired, else the long one to `path`. */
@@ -203,6 +217,8 @@ uint64_t rst_verify(roost_node *node);
 
 /* identity.c */
 roost_status rst_load_identity(roost_node *node, bool renew);
+/* Writes twice ROOST_SEED_SIZE bytes. */
+bool rst_draw_seed(const roost_random *random, uint8_t *seed);
 /* Copies the coordinates out of the P in node->content, if it is of the node's own type. */
 bool rst_take_gateway_key(roost_node *node);
 /* Leaves the SHA-256 at `digest`. */
@@ -214,10 +230,13 @@ roost_status rst_locate(roost_node *node);
 /* With the Echo value in node->content if node->echoed. */
 void rst_put_registration_route(roost_node *node);
 roost_status rst_sign_registration(roost_node *node);
+/* ROOST_PAIRED for the trusted identity. If none is trusted yet, any is, and `pin` makes it the one. */
+roost_status rst_check_trust(roost_node *node, const uint8_t *gateway, bool pin);
 roost_status rst_take_pairing(roost_node *node);
 
 /* readings.c */
-roost_status rst_sign_reading(roost_node *node);
+/* Like rst_begin_request, with the oldest pack written as the payload. */
+uint8_t *rst_put_reading(roost_node *node);
 void rst_remove_pack(roost_node *node);
 
 /* commands.c */

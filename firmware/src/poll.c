@@ -1,15 +1,14 @@
 /* A sensor's duties: what to send next, and what to do about each answer. */
+#include "exchange.h"
 #include "record.h"
 
 #include <string.h>
 
 enum {
     RESET = 0,
-    UNAUTHORIZED = RST_CODE(4, 1),
     FORBIDDEN = RST_CODE(4, 3),
     NOT_FOUND = RST_CODE(4, 4),
     INCOMPLETE = RST_CODE(4, 8),
-    SERVER_ERRORS = RST_CODE(5, 0),
     UNAVAILABLE = RST_CODE(5, 3)
 };
 enum {
@@ -36,7 +35,17 @@ static bool must_register(const roost_node *node) {
     return node->config->timestamps && node->uptime - node->registered_at >= DAY_S;
 }
 
-static roost_status sign_next(roost_node *node) {
+roost_status rst_sign(roost_node *node) {
+    roost_status status = rst_next_number(node);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    return node->kind == RST_REGISTRATION ? rst_sign_registration(node)
+           : node->kind == RST_ASK        ? rst_sign_ask(node)
+                                          : rst_sign_request(node, rst_put_reading(node));
+}
+
+static roost_status prepare_next(roost_node *node) {
     bool echoing = node->phase == RST_ECHOING;
     node->phase = RST_FREE;
     node->confirmable = true;
@@ -60,17 +69,12 @@ static roost_status sign_next(roost_node *node) {
         node->result = NULL;
         return ROOST_IDLE;
     }
-    roost_status status = rst_next_number(node);
-    if (status != ROOST_OK) {
-        return status;
-    }
-    return node->kind == RST_REGISTRATION ? rst_sign_registration(node)
-           : node->kind == RST_ASK        ? rst_sign_ask(node)
-                                          : rst_sign_reading(node);
+    const roost_channel *channel = node->config->channel;
+    return channel ? channel->prepare(node) : rst_sign(node);
 }
 
 static roost_status send_next(roost_node *node) {
-    roost_status status = sign_next(node);
+    roost_status status = prepare_next(node);
     /* A signature can take many seconds, which must not count against the timer. */
     rst_tick(node);
     if (status < ROOST_OK) {
@@ -114,7 +118,7 @@ static roost_status take_success(roost_node *node) {
 
 static roost_status take_refusal(roost_node *node) {
     unsigned code = node->code;
-    if (code >= SERVER_ERRORS || code == INCOMPLETE) {
+    if (code >= COAP_SERVER_ERRORS || code == INCOMPLETE) {
         hold(node);
         if (code == UNAVAILABLE && node->max_age > 0) {
             rst_set_timer(node, (node->max_age < DAY_S ? node->max_age : DAY_S) * 1000);
@@ -123,7 +127,7 @@ static roost_status take_refusal(roost_node *node) {
     }
     if (node->kind == RST_REGISTRATION) {
         /* Only one challenge in a row is met without a pause. */
-        if (code == UNAUTHORIZED && !node->echoed && node->size - 1 < RST_ECHO_MAX) {
+        if (code == COAP_UNAUTHORIZED && !node->echoed && node->size - 1 < RST_ECHO_MAX) {
             node->echoed = true;
             node->phase = RST_ECHOING;
             rst_put_registration_route(node);
@@ -132,11 +136,11 @@ static roost_status take_refusal(roost_node *node) {
         rst_back_off(node);
         return ROOST_REFUSED;
     }
-    if (code == RESET || code == UNAUTHORIZED || code == FORBIDDEN || code == NOT_FOUND) {
+    if (code == RESET || code == COAP_UNAUTHORIZED || code == FORBIDDEN || code == NOT_FOUND) {
         /* Also after `stale`, since the answer sets the clock. */
         node->registered = false;
         rst_back_off(node);
-        if (code != UNAUTHORIZED || rst_unread(node) < sizeof STALE - 1 ||
+        if (code != COAP_UNAUTHORIZED || rst_unread(node) < sizeof STALE - 1 ||
             memcmp(node->in, STALE, sizeof STALE - 1) != 0) {
             return ROOST_REFUSED;
         }
@@ -149,6 +153,10 @@ static roost_status take_refusal(roost_node *node) {
     }
     rst_remove_pack(node);
     return ROOST_DROPPED;
+}
+
+roost_status rst_take_answer(roost_node *node) {
+    return node->code >> 5 == 2 ? take_success(node) : take_refusal(node);
 }
 
 static roost_status listen(roost_node *node) {
@@ -167,7 +175,8 @@ static roost_status listen(roost_node *node) {
         hold(node);
         return status;
     }
-    return node->code >> 5 == 2 ? take_success(node) : take_refusal(node);
+    const roost_channel *channel = node->config->channel;
+    return channel ? channel->take(node) : rst_take_answer(node);
 }
 
 static roost_status step(roost_node *node) {

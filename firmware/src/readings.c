@@ -113,7 +113,7 @@ void rst_remove_pack(roost_node *node) {
     memmove(rst_queue(node), next, (size_t)(node->work - next));
 }
 
-roost_status rst_sign_reading(roost_node *node) {
+uint8_t *rst_put_reading(roost_node *node) {
     const roost_config *config = node->config;
     const rst_pack *pack = oldest(node);
     const char *path = config->topics[pack->topic].path;
@@ -141,5 +141,5 @@ roost_status rst_sign_reading(roost_node *node) {
                      absolute ? node->boot_time + pack->opened : age - 1);
     }
     rst_put(node, records + 1, pack->size - 1U);
-    return rst_sign_request(node, payload);
+    return payload;
 }

@@ -112,7 +112,7 @@ static bool take_handle(roost_node *node) {
 }
 
 /* A handover outranks the configuration, which outranks the first gateway seen. */
-static roost_status check_trust(roost_node *node, const uint8_t *gateway) {
+roost_status rst_check_trust(roost_node *node, const uint8_t *gateway, bool pin) {
     rst_record *record = node->record;
     if (!rst_load(node)) {
         return ROOST_ERROR_STORAGE;
@@ -121,7 +121,9 @@ static roost_status check_trust(roost_node *node, const uint8_t *gateway) {
     if (!trusted && record->trust == RST_TRUST_NONE) {
         record->trust = RST_TRUST_FIRST_SEEN;
         memmove(record->gateway, gateway, ROOST_IDENTITY_SIZE);
-        return rst_commit(node) ? ROOST_PAIRED : ROOST_ERROR_STORAGE;
+        if (pin) {
+            return rst_commit(node) ? ROOST_PAIRED : ROOST_ERROR_STORAGE;
+        }
     }
     if (!trusted || record->trust == RST_TRUST_HANDOVER) {
         trusted = record->gateway;
@@ -140,7 +142,7 @@ roost_status rst_take_pairing(roost_node *node) {
         rst_find(node, GATEWAY_TIME) != CBOR_UNSIGNED) {
         return ROOST_UNVERIFIED;
     }
-    roost_status status = check_trust(node, node->work);
+    roost_status status = rst_check_trust(node, node->work, true);
     if (status == ROOST_PAIRED) {
         node->paired = true;
         node->boot_time = (uint32_t)node->value - node->uptime;

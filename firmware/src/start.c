@@ -108,9 +108,13 @@ static roost_status start(roost_node **started, const roost_config *config, uint
     node->config = config;
     node->key_type = (uint8_t)config->crypto->ops->signing_type;
     node->slots = (uint16_t)(config->storage->bank_size / ROOST_SLOT_SIZE);
-    node->out_end = node->end = (uint8_t *)node + (size - padding) / ALIGNMENT * ALIGNMENT;
+    node->end = (uint8_t *)node + (size - padding) / ALIGNMENT * ALIGNMENT;
+    roost_status status = config->channel ? config->channel->start(node) : ROOST_OK;
+    node->out_end = node->end;
     node->record = (rst_record *)(void *)node->end - 1;
-    roost_status status = rst_load_identity(node, renew);
+    if (status == ROOST_OK) {
+        status = rst_load_identity(node, renew);
+    }
     if (status == ROOST_OK) {
         status = divide_memory(node);
     }

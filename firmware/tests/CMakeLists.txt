@@ -4,21 +4,24 @@ if(NOT cmocka_library OR NOT crypto_libraries STREQUAL "bearssl;sodium;psa")
     "libmbedtls-dev. For the library alone, pass -DROOST_EXAMPLES=OFF.")
 endif()
 target_compile_options(roost PRIVATE -Wconversion)
+target_compile_options(roost_oscore PRIVATE -Wconversion)
 
 # cmocka gives every test a state, which these do not use.
 add_compile_options(-Wno-unused-parameter)
 
-add_library(world STATIC world.c gateway.c)
+add_library(world STATIC world.c gateway.c responder.c shared.c)
 target_include_directories(world PUBLIC ../src)
-target_link_libraries(world PUBLIC roost::bearssl roost::sodium roost::psa ${cmocka_library} m)
+target_link_libraries(world PUBLIC roost::oscore roost::bearssl_session roost::sodium roost::psa_session ${cmocka_library} m)
 
-foreach(name start pairing readings exchange commands storage crypto vectors)
+foreach(name start pairing readings exchange commands storage crypto vectors channel nonces rfc_vectors)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} world)
   if(NOT name STREQUAL "vectors")
     add_test(NAME ${name} COMMAND test_${name})
   endif()
 endforeach()
+
+set_tests_properties(rfc_vectors PROPERTIES SKIP_REGULAR_EXPRESSION "ROOST_SHARED is not set")
 
 if(NOT "$ENV{ROOST_SHARED}" STREQUAL "")
   file(READ $ENV{ROOST_SHARED}/vectors/roost/vectors.json vectors)
@@ -40,7 +43,7 @@ endif()
 
 if(ROOST_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES "Clang")
   # Its own copy of the library, which alone guides the fuzzer.
-  add_library(roost_traced OBJECT ${core})
+  add_library(roost_traced OBJECT ${core} ${channel})
   target_include_directories(roost_traced PRIVATE ../include)
   target_compile_options(roost_traced PRIVATE -fsanitize=fuzzer-no-link)
   add_executable(fuzz fuzz.c)
@@ -50,4 +53,4 @@ if(ROOST_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES "Clang")
 endif()
 
 add_executable(probe_node probe_node.c)
-target_link_libraries(probe_node roost::posix roost::bearssl roost::sodium roost::psa)
+target_link_libraries(probe_node roost::posix roost::oscore roost::bearssl_session roost::sodium roost::psa_session)

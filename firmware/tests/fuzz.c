@@ -2,7 +2,8 @@
  *
  *     situation, layer, offset, bytes to delete, bytes to insert...
  *
- * A splice into the payload is signed afterwards, as by a gateway gone wrong. Whatever arrives, the node must stay in
+ * A splice into the payload is signed afterwards, as by a gateway gone wrong, and in a channel one into any layer but
+ * the outermost is encrypted afterwards. Whatever arrives, the node must stay in
  * its memory, send only well-signed requests, believe nothing that is not signed, and publish again.
  */
 #include "world.h"
@@ -16,12 +17,15 @@ enum {
     PUBLISHING,
     COMMAND,
     HANDOVER,
+    MESSAGE_2,
+    MESSAGE_4,
     SITUATIONS
 };
 enum {
     DATAGRAM,
     ENVELOPE,
     PAYLOAD,
+    OUTERMOST,
     LAYERS
 };
 
@@ -41,12 +45,32 @@ static blob splice(int layer, blob valid) {
     return result;
 }
 
+static blob arrange_handshake(int situation) {
+    assert_int_equal(boot(), ROOST_OK);
+    assert_int_equal(poll_node(), ROOST_LISTENING);
+    blob message = plaintext_2("44 01020304", gateway_credential(), "05 4100");
+    if (situation == MESSAGE_2) {
+        message = message_2(splice(PAYLOAD, message));
+    } else {
+        assert_int_equal(answer_handshake(message_2(message)), ROOST_LISTENING);
+        message = message_4(splice(PAYLOAD, hex("05 4100")));
+    }
+    return answer(ACK, 204, "c140", splice(ENVELOPE, message));
+}
+
 static blob arrange(int situation) {
+    if (situation >= MESSAGE_2) {
+        return arrange_handshake(situation);
+    }
     if (situation >= PUBLISHING) {
         boot_and_pair();
     } else {
         world.transport.max_datagram = situation == UPLOADING ? 80 : 0;
         assert_int_equal(boot(), ROOST_OK);
+        if (world.config.channel) {
+            assert_int_equal(poll_node(), ROOST_LISTENING);
+            assert_int_equal(shake_hands(), ROOST_SECURED);
+        }
     }
     if (situation >= COMMAND) {
         roost_ask(world.node);
@@ -79,7 +103,8 @@ static void must_publish_again(void) {
             return;
         }
         if (status == ROOST_LISTENING && world.request.datagram.data[1] != 0) {
-            world.inbox = answer(ACK, world.request.whole ? 204 : 231, "", hex(""));
+            blob payload = is_handshake() && world.request.whole ? next_message() : hex("");
+            world.inbox = protect(answer(ACK, world.request.whole ? 204 : 231, "", payload), "");
         } else {
             world.now += world.wait_ms;
         }
@@ -97,10 +122,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     input = data;
     input_size = size;
-    new_world(&quick_crypto);
-    world.memory_size = data[0] & 0x80 ? 1500 : 1040;
-    int situation = (data[0] & 0x7f) % SITUATIONS;
-    roost_status status = deliver(splice(DATAGRAM, arrange(situation)));
+    int situation = (data[0] & 0x3f) % SITUATIONS;
+    if (situation >= MESSAGE_2 || data[0] & 0x40) {
+        new_channel_world(&quick_p256);
+        world.memory_size = data[0] & 0x80 ? 2000 : 1440;
+    } else {
+        new_world(&quick_crypto);
+        world.memory_size = data[0] & 0x80 ? 1500 : 1040;
+    }
+    blob datagram = protect(splice(DATAGRAM, arrange(situation)), "0107");
+    roost_status status = deliver_as_it_is(splice(OUTERMOST, datagram));
     bool signed_as_valid = data[1] % LAYERS != PAYLOAD;
     if (status == ROOST_PAIRED && signed_as_valid) {
         assert_int_equal(roost_time(world.node), GATEWAY_TIME);

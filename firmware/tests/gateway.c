@@ -87,6 +87,7 @@ void receive_request(const uint8_t *datagram, size_t size) {
     got->route[0] = 0;
     got->block = -1;
     got->no_response = false;
+    got->echo.size = got->request_tag.size = 0;
     const uint8_t *at = datagram + 4 + got->token_size;
     for (unsigned number = 0; *at != 0xff;) {
         unsigned head = *at++;
@@ -102,6 +103,8 @@ void receive_request(const uint8_t *datagram, size_t size) {
                            (int)length, (const char *)at);
         } else if (number == 27) {
             got->block = length == 2 ? at[0] << 8 | at[1] : at[0];
+        } else if (number == 252 || number == 292) {
+            append(number == 252 ? &got->echo : &got->request_tag, at, length);
         } else {
             assert_true(number == 258 && length == 1 && *at == 26);
             got->no_response = true;
@@ -113,9 +116,12 @@ void receive_request(const uint8_t *datagram, size_t size) {
     got->envelope.size = offset;
     append(&got->envelope, at + 1, (size_t)(datagram + size - at - 1));
     got->whole = got->block < 0 || !(got->block & 8);
-    if (got->whole) {
+    /* An envelope's first member is a byte string, and a pack's is a map. */
+    got->is_signed = !is_handshake() && !(got->is_protected && got->envelope.data[1] >> 5 == 5);
+    if (got->whole && got->is_signed) {
         open_envelope(got);
     }
+    assert_true(!world.config.channel || got->is_protected || is_handshake());
 }
 
 blob answer(unsigned type, unsigned code, const char *options, blob payload) {
@@ -132,9 +138,13 @@ blob answer(unsigned type, unsigned code, const char *options, blob payload) {
     return result;
 }
 
-roost_status deliver(blob datagram) {
+roost_status deliver_as_it_is(blob datagram) {
     world.inbox = datagram;
     return poll_node();
+}
+
+roost_status deliver(blob datagram) {
+    return deliver_as_it_is(protect(datagram, ""));
 }
 
 roost_status reply(unsigned code, const char *options) {

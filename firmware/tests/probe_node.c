@@ -2,6 +2,7 @@
  * value, carries out any command, and prints every status.
  *
  *     probe_node LIBRARY GATEWAY STATE-FILE MAX-DATAGRAM [kit=HEX] [other=HEX] [gateway=HEX] [label=]
+ *                [oscore=] [sign=]
  */
 #include "roost/crypto_bearssl.h"
 #include "roost/crypto_psa.h"
@@ -41,15 +42,15 @@ int main(int count, char **arguments) {
     static uint8_t fields[3][FIELD_MAX];
     static roost_bearssl_keys bearssl;
     static roost_sodium_keys sodium;
-    static roost_psa_keys psa;
+    static roost_psa_keys psa = {.permit = roost_psa_permit_agreement};
     static roost_posix port;
     if (count < 5 || sodium_init() < 0 || !roost_posix_open(&port, arguments[2], arguments[3])) {
         perror("probe_node");
         return 2;
     }
-    roost_crypto crypto = strcmp(arguments[1], "bearssl") == 0  ? (roost_crypto){&roost_bearssl, &bearssl}
-                          : strcmp(arguments[1], "sodium") == 0 ? (roost_crypto){&roost_sodium, &sodium}
-                                                                : (roost_crypto){&roost_psa, &psa};
+    roost_crypto crypto = strcmp(arguments[1], "bearssl") == 0  ? (roost_crypto){&roost_bearssl, &bearssl, &roost_bearssl_session}
+                          : strcmp(arguments[1], "sodium") == 0 ? (roost_crypto){&roost_sodium, &sodium, NULL}
+                                                                : (roost_crypto){&roost_psa, &psa, &roost_psa_session};
     port.transport.max_datagram = (uint16_t)strtoul(arguments[4], NULL, 10);
     roost_config config = {.crypto = &crypto,
                            .transport = &port.transport,
@@ -64,6 +65,8 @@ int main(int count, char **arguments) {
     config.kit = option(arguments, "kit=", fields[0], &config.kit_size);
     config.other = option(arguments, "other=", fields[1], &config.other_size);
     config.gateway_identity = option(arguments, "gateway=", fields[2], NULL);
+    config.channel = option(arguments, "oscore=", fields[2], NULL) ? &roost_oscore : NULL;
+    config.always_sign = option(arguments, "sign=", fields[2], NULL) != NULL;
     roost_node *node;
     if (roost_start(&node, &config, memory, sizeof memory) != ROOST_OK) {
         return 1;

@@ -15,7 +15,7 @@ void append(blob *to, const void *data, size_t size) {
 void append_hex(blob *to, const char *digits) {
     size_t size;
     assert_int_equal(
-        sodium_hex2bin(to->data + to->size, sizeof to->data - to->size, digits, strlen(digits), " ", &size, NULL), 0);
+        sodium_hex2bin(to->data + to->size, sizeof to->data - to->size, digits, strcspn(digits, "\""), " ", &size, NULL), 0);
     to->size += size;
 }
 
@@ -60,6 +60,7 @@ static bool quick_open(void *context, roost_key_type type, const uint8_t *record
 static bool quick_public_key(void *context, roost_key key, uint8_t *public_key) {
     (void)key;
     memcpy(public_key, context, 32);
+    memcpy(public_key + 32, context, 32);
     return true;
 }
 
@@ -85,6 +86,24 @@ static bool quick_sha256(void *context, const uint8_t *message, size_t size, uin
 
 const roost_crypto_ops quick_crypto = {ROOST_KEY_ED25519, quick_generate, quick_open,  quick_public_key,
                                        quick_sign,        quick_verify,   quick_sha256};
+
+const roost_crypto_ops quick_p256 = {ROOST_KEY_ES256, quick_generate, quick_open,  quick_public_key,
+                                       quick_sign,        quick_verify,   quick_sha256};
+
+static bool quick_ephemeral(void *context, const uint8_t *seed, roost_key *key, uint8_t *public_key) {
+    uint8_t *secret = ((roost_bearssl_keys *)context)->ephemeral;
+    memcpy(secret, seed, 32);
+    *key = 2;
+    return quick_public_key(secret, *key, public_key);
+}
+
+static bool quick_agree(void *context, roost_key key, const uint8_t *peer, size_t size, uint8_t *secret) {
+    const uint8_t *own = key == 1 ? context : ((roost_bearssl_keys *)context)->ephemeral;
+    for (size_t i = 0; i < 32; i++) {
+        secret[i] = own[i] ^ peer[i];
+    }
+    return true;
+}
 
 static const roost_crypto_ops *real;
 
@@ -162,7 +181,13 @@ static bool fill(void *context, uint8_t *data, size_t size) {
 static void send_datagram(void *context, const uint8_t *datagram, size_t size) {
     (void)context;
     world.sent++;
-    receive_request(datagram, size);
+    blob plain = {0};
+    append(&plain, datagram, size);
+    world.last_datagram = plain;
+    if (world.config.channel) {
+        plain = unprotect(plain);
+    }
+    receive_request(plain.data, plain.size);
 }
 
 static size_t receive_datagram(void *context, uint8_t *datagram, size_t capacity) {
@@ -193,7 +218,7 @@ void new_world(const roost_crypto_ops *crypto) {
     world.ops = *crypto;
     world.ops.generate = spy_generate;
     world.ops.sign = spy_sign;
-    world.crypto = (roost_crypto){&world.ops, &world.keys};
+    world.crypto = (roost_crypto){.ops = &world.ops, .context = &world.keys};
     world.transport = (roost_transport){.send = send_datagram, .receive = receive_datagram, .locate = locate};
     world.storage = (roost_storage){.read = flash_read, .write = flash_write, .erase = flash_erase, .bank_size = BANK};
     world.config = (roost_config){.crypto = &world.crypto,
@@ -211,7 +236,24 @@ void new_world(const roost_crypto_ops *crypto) {
     memset(world.flash, world.erased, sizeof world.flash);
     world.bytes_until_cut = -1;
     world.handle = "a7Kp";
+    if (crypto == &roost_psa) {
+        world.gateway_keys.psa.permit = roost_psa_permit_agreement;
+    }
     use_gateway_key(2);
+}
+
+void new_channel_world(const roost_crypto_ops *crypto) {
+    new_world(crypto);
+    world.session = crypto == &roost_psa ? roost_psa_session : roost_bearssl_session;
+    if (crypto == &roost_psa) {
+        world.keys.psa.permit = roost_psa_permit_agreement;
+    } else if (crypto == &quick_p256) {
+        world.session.ephemeral = quick_ephemeral;
+        world.session.agree = quick_agree;
+    }
+    world.crypto.session = &world.session;
+    world.config.channel = &roost_oscore;
+    world.memory_size = 1536;
 }
 
 int fresh_world(void **state) {
@@ -263,6 +305,10 @@ const char *own_identity(void) {
 void boot_and_pair(void) {
     assert_int_equal(boot(), ROOST_OK);
     assert_int_equal(poll_node(), ROOST_LISTENING);
+    if (world.config.channel) {
+        assert_int_equal(shake_hands(), ROOST_SECURED);
+        assert_int_equal(poll_node(), ROOST_LISTENING);
+    }
     assert_int_equal(accept_registration(), ROOST_PAIRED);
 }
 

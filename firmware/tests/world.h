@@ -29,6 +29,7 @@ typedef struct {
     uint8_t data[1200];
 } blob;
 
+/* Up to the end, or a quotation mark. */
 blob hex(const char *digits);
 blob text(const char *characters);
 void append(blob *to, const void *data, size_t size);
@@ -51,6 +52,8 @@ typedef union {
 
 /* Stands in for signatures where a test needs very many. It is no cryptography. */
 extern const roost_crypto_ops quick_crypto;
+/* The same in the shape of P-256, with a session whose HMAC and AES-CCM are real. */
+extern const roost_crypto_ops quick_p256;
 
 /* The node's last datagram, and the last whole request. */
 typedef struct {
@@ -60,8 +63,13 @@ typedef struct {
     char route[256];
     int block; /* the Block1 value, or -1 */
     bool no_response;
+    bool is_protected;
+    uint64_t partial_iv; /* OSCORE's */
+    blob echo;
+    blob request_tag;
     blob envelope;
     bool whole;
+    bool is_signed;
     size_t partial_iv_size;
     uint64_t number;
     blob payload;
@@ -81,6 +89,7 @@ typedef struct {
     roost_storage storage;
     roost_crypto crypto;
     roost_crypto_ops ops;
+    roost_session_ops session;
     any_keys keys;
     size_t memory_size;
     uint8_t *memory;
@@ -102,6 +111,7 @@ typedef struct {
     char located[160]; /* the last address, or "default" */
     bool nothing_resolves;
     unsigned sent;
+    blob last_datagram; /* as it was sent; the request has it decrypted */
     request request;
     blob inbox;
 
@@ -115,6 +125,8 @@ typedef struct {
 extern world_state world;
 
 void new_world(const roost_crypto_ops *crypto);
+/* With the channel, and the session that goes with this cryptography. */
+void new_channel_world(const roost_crypto_ops *crypto);
 /* A cmocka setup, with Ed25519. */
 int fresh_world(void **state);
 #define TEST(name) cmocka_unit_test_setup(name, fresh_world)
@@ -135,7 +147,9 @@ void use_gateway_key(uint8_t seed_byte);
 void receive_request(const uint8_t *datagram, size_t size);
 /* An answer to the last request. `code` is decimal, as 204, and `options` is hex. */
 blob answer(unsigned type, unsigned code, const char *options, blob payload);
+/* Protects it if the request was. */
 roost_status deliver(blob datagram);
+roost_status deliver_as_it_is(blob datagram);
 /* Delivers a piggybacked answer without payload. */
 roost_status reply(unsigned code, const char *options);
 roost_status reset(void);
@@ -148,6 +162,34 @@ blob command_payload(const char *name, unsigned members, const char *rest);
 blob sign_command(uint64_t id, blob payload);
 blob command_answer(blob envelope);
 roost_status give_command(uint64_t id, const char *name, unsigned members, const char *rest);
+
+/* responder.c */
+bool is_handshake(void);
+/* Undoes OSCORE, if the datagram has it. */
+blob unprotect(blob datagram);
+/* `option` is OSCORE's, as hex. */
+blob protect(blob datagram, const char *option);
+/* {8: {1: P}} for the gateway, with a kid. */
+blob gateway_credential(void);
+/* Answers the last message_1. The identifiers and the EAD are as they are to be sent. */
+blob plaintext_2(const char *connection, blob credential, const char *ead);
+blob message_2(blob plaintext);
+/* Checks the last message_3, and answers it. */
+blob message_4(blob ead);
+/* Whichever of the two is due. */
+blob next_message(void);
+roost_status answer_handshake(blob message);
+/* From the node's message_1 on. */
+roost_status shake_hands(void);
+
+/* shared.c: the files under ROOST_SHARED. */
+const char *shared_file(const char *path);
+/* What follows the first `mark`. */
+const char *after(const char *text, const char *mark);
+/* The first value under this name in JSON, as hex. */
+blob json_hex(const char *text, const char *name);
+/* Says so if it is not set, in the words that make CTest report a skip. */
+bool has_shared_folder(void);
 
 #define MAX_AGE_0 "d001"
 

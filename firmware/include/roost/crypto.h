@@ -1,6 +1,6 @@
 /* The library's only way to cryptography. It names private keys by handle, so they can stay in a secure element.
  *
- * The table only ever gains members at its end, which may be NULL where their feature is not used. An implementation
+ * Each table only ever gains members at its end, which may be NULL where their feature is not used. An implementation
  * returns false for a key type that it does not know.
  */
 #ifndef ROOST_CRYPTO_H
@@ -39,9 +39,27 @@ typedef struct roost_crypto_ops {
     bool (*sha256)(void *context, const uint8_t *message, size_t size, uint8_t *digest);
 } roost_crypto_ops;
 
+/* What a negotiated session needs besides. It is a table of its own, so that other nodes link none of it. */
+typedef struct roost_session_ops {
+    /* Makes a key for one handshake, in place of the last such key: on P-256 beside an ES256 key, and on X25519
+     * beside an Ed25519 key. Hardware may ignore the seed. */
+    bool (*ephemeral)(void *context, const uint8_t *seed, roost_key *key, uint8_t *public_key);
+    /* Destroys that key, if there is one. */
+    void (*discard)(void *context);
+    /* ECDH with that key, or with the device's own if it is ES256. On P-256 the peer is x and y, or x alone. False for
+     * a peer that is off the curve or of small order. The secret has 32 bytes. */
+    bool (*agree)(void *context, roost_key key, const uint8_t *peer, size_t size, uint8_t *secret);
+    /* HMAC-SHA-256 under a key of 32 bytes. */
+    bool (*hmac)(void *context, const uint8_t *key, const uint8_t *message, size_t size, uint8_t *digest);
+    /* AES-128-CCM in place, with a nonce of 13 bytes. The tag of 8 follows the `size` bytes of data. */
+    bool (*ccm)(void *context, bool encrypt, const uint8_t *key, const uint8_t *nonce, const uint8_t *aad,
+                size_t aad_size, uint8_t *data, size_t size);
+} roost_session_ops;
+
 typedef struct roost_crypto {
     const roost_crypto_ops *ops;
     void *context;
+    const roost_session_ops *session; /* optional; it shares the context */
 } roost_crypto;
 
 #endif

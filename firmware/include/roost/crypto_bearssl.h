@@ -12,9 +12,12 @@ extern "C" {
 typedef struct roost_bearssl_keys {
     uint8_t secret[32];
     uint8_t point[65];
+    uint8_t ephemeral[32];
 } roost_bearssl_keys;
 
 extern const roost_crypto_ops roost_bearssl;
+/* In the target roost::bearssl_session. */
+extern const roost_session_ops roost_bearssl_session;
 
 #ifdef __cplusplus
 }

@@ -18,11 +18,19 @@ typedef struct roost_psa_keys {
     psa_key_lifetime_t lifetime;
     /* For hardware without deterministic ECDSA. Its generator must then be good at every signature. */
     bool randomized;
+    /* Optional. Adds to the policy of the device's key, before that is made or imported. */
+    void (*permit)(psa_key_attributes_t *attributes);
     /* Private. */
     psa_key_id_t imported;
+    psa_key_id_t ephemeral;
 } roost_psa_keys;
 
 extern const roost_crypto_ops roost_psa;
+
+/* In the target roost::psa_session, which needs Mbed TLS's own interfaces beside PSA's. */
+extern const roost_session_ops roost_psa_session;
+/* The `permit` that EDHOC needs. A key with an id keeps the policy that it was made with. */
+void roost_psa_permit_agreement(psa_key_attributes_t *attributes);
 
 #ifdef __cplusplus
 }

@@ -45,7 +45,7 @@ typedef struct roost_clock {
 
 typedef struct roost_random {
     void *context;
-    /* Bytes fit for a key, or false. Used only while a key is made. */
+    /* Bytes fit for a key, or false. Used only while a key is made, which every handshake does. */
     bool (*fill)(void *context, uint8_t *data, size_t size);
 } roost_random;
 

@@ -28,7 +28,7 @@ typedef enum roost_status {
 
     /* From roost_poll, which wants to be called again at once. So does ROOST_OK. */
     ROOST_PAIRED = 16,      /* registered, and the trusted gateway signed the answer */
-    ROOST_UNVERIFIED = 17,  /* an answer lacked that signature; readings still go out */
+    ROOST_UNVERIFIED = 17,  /* an answer lacked that proof; readings still go out, unless it was in a handshake */
     ROOST_SENT = 18,        /* the oldest pack left, non-confirmable */
     ROOST_ACCEPTED = 19,    /* the oldest pack is on the gateway's disk */
     ROOST_DROPPED = 20,     /* the oldest pack was refused for good; see roost_last_code */
@@ -36,6 +36,7 @@ typedef enum roost_status {
     ROOST_UNANSWERED = 22,  /* every retransmission was lost; the node will try again */
     ROOST_COMMAND = 23,     /* see roost_current_command */
     ROOST_HANDED_OVER = 24, /* the node now trusts another gateway */
+    ROOST_SECURED = 25,     /* the channel's handshake is complete */
 
     ROOST_ERROR_ARGUMENT = -1,  /* a value outside its stated limits, or a call out of turn */
     ROOST_ERROR_MEMORY = -2,    /* the memory cannot hold this configuration's registration */
@@ -55,6 +56,11 @@ typedef struct roost_topic {
     /* Optional link attributes, as link format writes them: "rt=\"temperature\";if=core.s". */
     const char *attributes;
 } roost_topic;
+
+/* EDHOC and OSCORE, in the target roost::oscore. It needs an ES256 key, the cryptography's `session`, `random` at
+ * every boot, and no `other`. */
+typedef struct roost_channel roost_channel;
+extern const roost_channel roost_oscore;
 
 /* It must outlive the node, unchanged, as must all that it points to. It can be const and in flash. */
 typedef struct roost_config {
@@ -78,12 +84,14 @@ typedef struct roost_config {
     size_t other_size;
     const uint8_t *kit; /* each member's roost_public_key, joined; the node's own may be among them */
     size_t kit_size;
+    const roost_channel *channel; /* &roost_oscore encrypts everything, and leaves readings unsigned */
+    bool always_sign;             /* readings are signed inside the channel too */
 } roost_config;
 
 typedef struct roost_node roost_node;
 
 /* Loads the key, or makes one at the first boot, and puts the node in `memory`, which needs no alignment. 1,024 bytes
- * suit a few topics. `*node` is NULL after an error. */
+ * suit a few topics, or 1,536 with a channel. `*node` is NULL after an error. */
 roost_status roost_start(roost_node **node, const roost_config *config, void *memory, size_t size);
 
 /* The same, but first erases the key, the counter and the pinned gateway. Without randomness it erases nothing. */
