@@ -15,7 +15,7 @@ BUILDS = ROOT / ".firmware"
 MANUAL = ROOT / "docs/firmware.md"
 START, END = "<!-- Made by firmware/tools/costs.py --write -->\n", "<!-- End of what is made -->"
 
-FLASH_BUDGET, RAM_BUDGET = 8192, 512
+FLASH_BUDGET, RAM_BUDGET, CHANNEL_FLASH_BUDGET = 8192, 512, 8192
 # A toolchain's point release may move a figure this far before the manual counts as wrong.
 TOLERANCE = 0.05
 # What newlib's memmove, memset, memcmp and strlen push at most.
@@ -25,6 +25,8 @@ OPERATIONS = ["generate", "sign", "verify"]
 BOARDS = {"cortex-m3": ("Cortex-M3", "arm-none-eabi-", "instructions"), "atmega2560": ("ATmega2560", "avr-", "cycles")}
 LIBRARIES = {"bearssl": "BearSSL, P-256", "sodium": "libsodium, Ed25519", "psa": "Mbed TLS (PSA), P-256"}
 ROWS = [("cortex-m3", "bearssl"), ("cortex-m3", "sodium"), ("cortex-m3", "psa"), ("atmega2560", "bearssl")]
+# By image: the row's name, and Roost's archive.
+PARTS = {"oscore": ("EDHOC and OSCORE", "libroost_oscore.a")}
 PAPERS = [
     "| *CC2538 (Cortex-M3)* [1] | micro-ecc, P-256, fast | 6,605 | | | | 0.489 s | 0.537 s | 0.595 s |",
     "| *CC2538 (Cortex-M3)* [1] | TweetNaCl, Ed25519 | 6,776 | | | | 3.518 s | 3.532 s | 7.047 s |",
@@ -41,7 +43,7 @@ def sizes(board: str, file: str) -> tuple[int, int]:
     return text + data, data + bss
 
 
-def run(board: str, library: str) -> dict[str, int]:
+def run(board: str, library: str, expected: list[str]) -> dict[str, int]:
     figures: dict[str, int] = {}
     with tempfile.TemporaryDirectory() as state:
         command = [sys.executable, str(Path(__file__).with_name("emulate.py")), board, "--count", "--state", state]
@@ -57,7 +59,7 @@ def run(board: str, library: str) -> dict[str, int]:
                     break
             watchdog.cancel()
             emulator.terminate()
-    if figures.keys() != {*OPERATIONS, "stack", "heap", "node"}:
+    if figures.keys() != {*expected, "stack", "heap", "node"}:
         sys.exit(f"{board} with {library} gave only {figures}")
     return figures
 
@@ -81,8 +83,27 @@ def deepest_stack() -> int:
     return max(map(depth, frames))
 
 
+def optional_parts() -> list[str]:
+    if (flash := sizes("cortex-m3", "libroost_oscore.a")[0]) > CHANNEL_FLASH_BUDGET:
+        sys.exit(f"over budget: {flash} bytes of flash for the channel")
+    lines = [
+        "| Added on the Cortex-M3 | Roost's flash | BearSSL's flash | State | Peak stack | Whole example's flash "
+        "| A handshake | A reading |",
+        "|---|---|---|---|---|---|---|---|",
+    ]
+    for image, (name, archive) in PARTS.items():
+        figures = run("cortex-m3", image, ["generate", "setup", "protect", "state"])
+        flash, static_ram = sizes("cortex-m3", archive)
+        assert static_ram == 0
+        library = sizes("cortex-m3", f"alone-{image}.elf")[0] - sizes("cortex-m3", "alone-bearssl.elf")[0]
+        cells = [flash, library, figures["state"], figures["stack"], sizes("cortex-m3", f"node-{image}.elf")[0]]
+        work = f"{figures['setup'] / 1e6:.1f} M instructions | {figures['protect'] / 1e3:.0f} k instructions"
+        lines.append(f"| {name} | {' | '.join(f'{cell:,}' for cell in cells)} | {work} |")
+    return lines
+
+
 def make_tables() -> str:
-    measured = {row: run(*row) for row in ROWS}
+    measured = {row: run(*row, OPERATIONS) for row in ROWS}
     flash, static_ram = sizes("cortex-m3", "libroost.a")
     node, stack = measured["cortex-m3", "bearssl"]["node"], deepest_stack()
     if flash > FLASH_BUDGET or static_ram > 0 or node + stack > RAM_BUDGET:
@@ -107,7 +128,7 @@ def make_tables() -> str:
         row = [name, LIBRARIES[library], *(f"{cell:,}" for cell in cells)]
         row += [f"{figures[operation] / 1e6:.1f} M {unit}" for operation in OPERATIONS]
         lines.append(f"| {' | '.join(row)} |")
-    return "\n".join([*lines, *PAPERS, ""])
+    return "\n".join([*lines, *PAPERS, "", *optional_parts(), ""])
 
 
 def agree(first: str, second: str) -> bool:

@@ -1,6 +1,6 @@
 /* Prints what each operation of board_crypto costs, for tools/costs.py. Its key is a constant, so that runs agree. */
 #include "board.h"
-#include "node.h"
+#include "channel/channel.h"
 
 enum {
     PAINT = 0xc5,
@@ -46,6 +46,25 @@ static bool verify(const roost_crypto_ops *ops, void *context) {
     return ops->verify(context, ops->signing_type, public_key, message, sizeof message, signature);
 }
 
+#ifdef WITH_OSCORE
+/* The curve's share of a handshake. The node's own key stands in for the gateway's two. */
+static bool set_up(const roost_crypto_ops *ops, void *context) {
+    (void)ops;
+    const roost_session_ops *session = board_crypto.session;
+    roost_key ephemeral;
+    return session->ephemeral(context, seed, &ephemeral, signature) &&
+           session->agree(context, ephemeral, public_key, RST_COORDINATE_SIZE, signature) &&
+           session->agree(context, ephemeral, public_key, sizeof public_key, signature) &&
+           session->agree(context, key, public_key, RST_COORDINATE_SIZE, signature);
+}
+
+/* The smallest reading's plaintext and additional data, and the hash that gives its token. */
+static bool protect(const roost_crypto_ops *ops, void *context) {
+    return ops->sha256(context, seed, sizeof seed, signature) &&
+           board_crypto.session->ccm(context, true, seed, seed, seed, 24, message, 20);
+}
+#endif
+
 static __attribute__((noinline)) void measure(const char *name, bool (*operation)(const roost_crypto_ops *, void *)) {
     volatile uint8_t top = 0;
     volatile uint8_t *lowest = stack_limit;
@@ -65,8 +84,14 @@ static __attribute__((noinline)) void measure(const char *name, bool (*operation
 int main(void) {
     board_start();
     measure("generate", make_key);
+#ifdef WITH_OSCORE
+    measure("setup", set_up);
+    measure("protect", protect);
+    board_report("state", sizeof(rst_channel_state));
+#else
     measure("sign", sign);
     measure("verify", verify);
+#endif
     board_report("heap", (int32_t)board_crypto_heap());
     board_report("node", sizeof(roost_node));
     for (;;) {

@@ -3,7 +3,13 @@
 
 static roost_bearssl_keys keys;
 
-const roost_crypto board_crypto = {.ops = &roost_bearssl, .context = &keys};
+const roost_crypto board_crypto = {
+    .ops = &roost_bearssl,
+    .context = &keys,
+#ifdef WITH_SESSION
+    .session = &roost_bearssl_session,
+#endif
+};
 
 size_t board_crypto_heap(void) {
     return 0;

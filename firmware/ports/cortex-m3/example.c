@@ -13,8 +13,11 @@ static const roost_config config = {
     .topics = topics,
     .topic_count = 1,
     .commands = true,
+#ifdef WITH_OSCORE
+    .channel = &roost_oscore,
+#endif
 };
-static uint8_t memory[1280];
+static uint8_t memory[1536];
 
 static void carry_out(roost_node *node, const roost_command *command) {
     bool known = strcmp(command->name, "valve") == 0 && command->type == ROOST_VALUE_INTEGER && command->integer >= 0 &&
@@ -53,6 +56,8 @@ int main(void) {
             carry_out(node, roost_current_command(node));
         } else if (status == ROOST_PAIRED) {
             board_print("paired\n");
+        } else if (status == ROOST_SECURED) {
+            board_print("secured\n");
         } else if (status == ROOST_REFUSED) {
             board_report("refused", (int32_t)roost_last_code(node));
         } else if (status < ROOST_OK) {

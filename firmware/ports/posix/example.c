@@ -1,11 +1,27 @@
 /* A thermometer with a valve: roost-node coap://localhost node.state */
-#include "roost/crypto_sodium.h"
 #include "roost/posix.h"
 #include "roost/roost.h"
 
-#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef WITH_OSCORE
+#include "roost/crypto_psa.h"
+
+static roost_psa_keys keys = {.permit = roost_psa_permit_agreement};
+static const roost_crypto crypto = {.ops = &roost_psa, .context = &keys, .session = &roost_psa_session};
+#define CHANNEL (&roost_oscore)
+#define START_CRYPTO psa_crypto_init
+#else
+#include "roost/crypto_sodium.h"
+
+#include <sodium.h>
+
+static roost_sodium_keys keys;
+static const roost_crypto crypto = {.ops = &roost_sodium, .context = &keys};
+#define CHANNEL NULL
+#define START_CRYPTO sodium_init
+#endif
 
 static void carry_out(roost_node *node, const roost_command *command) {
     bool known = strcmp(command->name, "valve") == 0 && command->type == ROOST_VALUE_INTEGER;
@@ -18,9 +34,7 @@ static void carry_out(roost_node *node, const roost_command *command) {
 int main(int count, char **arguments) {
     static const roost_topic topics[] = {{.path = "/temp", .attributes = "rt=\"temperature\""}};
     static uint8_t memory[2048];
-    static roost_sodium_keys keys;
     static roost_posix port;
-    static const roost_crypto crypto = {.ops = &roost_sodium, .context = &keys};
     static const roost_config config = {
         .crypto = &crypto,
         .transport = &port.transport,
@@ -30,12 +44,13 @@ int main(int count, char **arguments) {
         .topics = topics,
         .topic_count = 1,
         .commands = true,
+        .channel = CHANNEL,
     };
     if (count != 3) {
         puts("usage: roost-node coap://HOST[:PORT] STATE-FILE");
         return 2;
     }
-    if (sodium_init() < 0 || !roost_posix_open(&port, arguments[1], arguments[2])) {
+    if (START_CRYPTO() < 0 || !roost_posix_open(&port, arguments[1], arguments[2])) {
         perror("cannot use that address or state file");
         return 2;
     }
@@ -64,6 +79,8 @@ int main(int count, char **arguments) {
             carry_out(node, roost_current_command(node));
         } else if (status == ROOST_PAIRED) {
             puts("paired");
+        } else if (status == ROOST_SECURED) {
+            puts("secured");
         } else if (status == ROOST_REFUSED) {
             printf("refused %u\n", roost_last_code(node));
         } else if (status < ROOST_OK) {
