@@ -86,7 +86,8 @@ static bool agree(void *context, roost_key key, const uint8_t *peer, size_t size
     }
     memcpy(point + 1, peer, size);
     return (size > COORDINATE_SIZE || find_y(peer, point + 1 + COORDINATE_SIZE)) &&
-           psa_raw_key_agreement(PSA_ALG_ECDH, key, point, sizeof point, secret, COORDINATE_SIZE, &written) == PSA_SUCCESS;
+           psa_raw_key_agreement(PSA_ALG_ECDH, key, point, sizeof point, secret, COORDINATE_SIZE, &written) ==
+               PSA_SUCCESS;
 }
 
 static bool hmac(void *context, const uint8_t *key, const uint8_t *message, size_t size, uint8_t *digest) {
@@ -111,9 +112,10 @@ static bool ccm(void *context, bool encrypt, const uint8_t *key, const uint8_t *
     if (psa_import_key(&attributes, key, AES_KEY_SIZE, &imported) != PSA_SUCCESS) {
         return false;
     }
-    psa_status_t status =
-        encrypt ? psa_aead_encrypt(imported, CCM, nonce, NONCE_SIZE, aad, aad_size, data, size, data, size + TAG_SIZE, &written)
-                : psa_aead_decrypt(imported, CCM, nonce, NONCE_SIZE, aad, aad_size, data, size + TAG_SIZE, data, size, &written);
+    psa_status_t status = encrypt ? psa_aead_encrypt(imported, CCM, nonce, NONCE_SIZE, aad, aad_size, data, size, data,
+                                                     size + TAG_SIZE, &written)
+                                  : psa_aead_decrypt(imported, CCM, nonce, NONCE_SIZE, aad, aad_size, data,
+                                                     size + TAG_SIZE, data, size, &written);
     (void)psa_destroy_key(imported);
     return status == PSA_SUCCESS;
 }

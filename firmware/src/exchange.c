@@ -60,7 +60,8 @@ static void send(const roost_node *node, const uint8_t *datagram, size_t size) {
 }
 
 void rst_put_option_head(roost_node *node, unsigned delta, unsigned size) {
-    rst_put_byte(node, (delta < ONE_MORE_BYTE ? delta : ONE_MORE_BYTE) << 4 | (size < ONE_MORE_BYTE ? size : ONE_MORE_BYTE));
+    rst_put_byte(node,
+                 (delta < ONE_MORE_BYTE ? delta : ONE_MORE_BYTE) << 4 | (size < ONE_MORE_BYTE ? size : ONE_MORE_BYTE));
     if (delta >= ONE_MORE_BYTE) {
         rst_put_byte(node, delta - ONE_MORE_BYTE);
     }
@@ -224,7 +225,8 @@ static roost_status take_datagram(roost_node *node, uint8_t *datagram) {
             code = node->config->channel->open(node, code);
         }
         bool success = code >> 5 == 2;
-        int block_exponent = success || code >> 6 == 2 ? rst_read_options(node, success ? LOCATION_PATH : COAP_ECHO) : -1;
+        int block_exponent =
+            success || code >> 6 == 2 ? rst_read_options(node, success ? LOCATION_PATH : COAP_ECHO) : -1;
         /* This also answers a ping, by which a gateway tests the node's address. */
         if (type == CONFIRMABLE) {
             datagram[0] = block_exponent < 0 ? RESET : ACKNOWLEDGEMENT;

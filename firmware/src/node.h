@@ -128,7 +128,7 @@ struct roost_channel {
     bool (*send)(roost_node *node);
     /* Makes the inner options of an answer the input, and returns its inner code; 0 if it is to be ignored. */
     uint8_t (*open)(roost_node *node, uint8_t code);
-    /* In place of rst_take_answer. */
+    /* Sees each answer first. ROOST_ACCEPTED leaves it to the core. */
     roost_status (*take)(roost_node *node);
 };
 
@@ -202,7 +202,6 @@ void rst_back_off(roost_node *node);
 /* poll.c */
 /* Takes a number, and makes the request of node->kind. */
 roost_status rst_sign(roost_node *node);
-roost_status rst_take_answer(roost_node *node);
 
 /* envelope.c */
 /* Writes the short path to `link` once paired, else the long one to `path`. */

@@ -155,10 +155,6 @@ static roost_status take_refusal(roost_node *node) {
     return ROOST_DROPPED;
 }
 
-roost_status rst_take_answer(roost_node *node) {
-    return node->code >> 5 == 2 ? take_success(node) : take_refusal(node);
-}
-
 static roost_status listen(roost_node *node) {
     roost_status status = rst_continue_exchange(node);
     if (status != ROOST_ACCEPTED && status != ROOST_UNANSWERED) {
@@ -176,7 +172,10 @@ static roost_status listen(roost_node *node) {
         return status;
     }
     const roost_channel *channel = node->config->channel;
-    return channel ? channel->take(node) : rst_take_answer(node);
+    if (channel && (status = channel->take(node)) != ROOST_ACCEPTED) {
+        return status;
+    }
+    return node->code >> 5 == 2 ? take_success(node) : take_refusal(node);
 }
 
 static roost_status step(roost_node *node) {

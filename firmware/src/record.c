@@ -18,7 +18,7 @@ static uint32_t checksum(const rst_record *record) {
     uint32_t crc = UINT32_MAX;
     for (size_t i = 0; i < offsetof(rst_record, checksum); i++) {
         crc ^= ((const uint8_t *)record)[i];
-        for (int bit = 0; bit < 8; bit++) {
+        for (unsigned bit = 0; bit < 8; bit++) {
             crc = crc >> 1 ^ (crc & 1 ? UINT32_C(0xedb88320) : 0);
         }
     }

@@ -143,6 +143,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         assert_true(!signed_as_valid || (strcmp(command->name, "valve") == 0 && command->number == 21.5));
         roost_finish_command(world.node, true, NULL);
     }
-    must_publish_again();
+    /* In a channel, the node now rightly refuses this gateway. */
+    if (status != ROOST_HANDED_OVER || !world.config.channel) {
+        must_publish_again();
+    }
     return 0;
 }

@@ -48,7 +48,8 @@ int main(int count, char **arguments) {
         perror("probe_node");
         return 2;
     }
-    roost_crypto crypto = strcmp(arguments[1], "bearssl") == 0  ? (roost_crypto){&roost_bearssl, &bearssl, &roost_bearssl_session}
+    roost_crypto crypto = strcmp(arguments[1], "bearssl") == 0
+                              ? (roost_crypto){&roost_bearssl, &bearssl, &roost_bearssl_session}
                           : strcmp(arguments[1], "sodium") == 0 ? (roost_crypto){&roost_sodium, &sodium, NULL}
                                                                 : (roost_crypto){&roost_psa, &psa, &roost_psa_session};
     port.transport.max_datagram = (uint16_t)strtoul(arguments[4], NULL, 10);

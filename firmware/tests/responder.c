@@ -8,6 +8,8 @@ static struct {
     blob transcript;
     blob keystream_key;
     blob keystream_transcript;
+    blob key_3; /* kept, so that message_3 can come again */
+    blob transcript_3;
     roost_key ephemeral;
     blob public_key;
     blob own_id;
@@ -147,6 +149,8 @@ blob plaintext_2(const char *connection, blob credential, const char *ead) {
     append_hex(&plaintext, "a1 0e");
     append(&plaintext, credential.data, credential.size);
     prove(2, &plaintext, &credential, ead);
+    state.key_3 = state.key;
+    state.transcript_3 = state.transcript;
     return plaintext;
 }
 
@@ -188,6 +192,8 @@ blob message_4(blob ead) {
     assert_blob(identifier(posted->data), state.own_id);
     assert_blob(part(posted, posted->size - CIPHERTEXT_3 - 2, 2), hex("5862"));
     blob plaintext = part(posted, posted->size - CIPHERTEXT_3, CIPHERTEXT_3);
+    state.key = state.key_3;
+    state.transcript = state.transcript_3;
     edhoc_ccm(false, 3, &plaintext);
 
     blob expected = hex("a1 0e a1 08 a1 01");

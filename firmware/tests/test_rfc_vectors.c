@@ -80,7 +80,8 @@ static rst_channel_state *send_message_1(void) {
     rst_channel_state *channel = start();
     channel->own_id = id_of(traced("3.3", "Connection identifier"));
     channel->handshake.ephemeral = import_ephemeral(traced("3.3", "Initiator's ephemeral private key"));
-    assert_true(rst_edhoc_put_1(world.node, "\x03\x82\x06\x02", traced("3.3", "Initiator's ephemeral public").data, ""));
+    assert_true(
+        rst_edhoc_put_1(world.node, "\x03\x82\x06\x02", traced("3.3", "Initiator's ephemeral public").data, ""));
     assert_blob(written(), traced("3.3", "message_1"));
     return channel;
 }

@@ -14,8 +14,9 @@ void append(blob *to, const void *data, size_t size) {
 
 void append_hex(blob *to, const char *digits) {
     size_t size;
-    assert_int_equal(
-        sodium_hex2bin(to->data + to->size, sizeof to->data - to->size, digits, strcspn(digits, "\""), " ", &size, NULL), 0);
+    assert_int_equal(sodium_hex2bin(to->data + to->size, sizeof to->data - to->size, digits, strcspn(digits, "\""), " ",
+                                    &size, NULL),
+                     0);
     to->size += size;
 }
 
@@ -88,7 +89,7 @@ const roost_crypto_ops quick_crypto = {ROOST_KEY_ED25519, quick_generate, quick_
                                        quick_sign,        quick_verify,   quick_sha256};
 
 const roost_crypto_ops quick_p256 = {ROOST_KEY_ES256, quick_generate, quick_open,  quick_public_key,
-                                       quick_sign,        quick_verify,   quick_sha256};
+                                     quick_sign,      quick_verify,   quick_sha256};
 
 static bool quick_ephemeral(void *context, const uint8_t *seed, roost_key *key, uint8_t *public_key) {
     uint8_t *secret = ((roost_bearssl_keys *)context)->ephemeral;

@@ -92,7 +92,7 @@ def optional_parts() -> list[str]:
         "|---|---|---|---|---|---|---|---|",
     ]
     for image, (name, archive) in PARTS.items():
-        figures = run("cortex-m3", image, ["generate", "setup", "protect", "state"])
+        figures = run("cortex-m3", image, [*OPERATIONS, "setup", "protect", "state"])
         flash, static_ram = sizes("cortex-m3", archive)
         assert static_ram == 0
         library = sizes("cortex-m3", f"alone-{image}.elf")[0] - sizes("cortex-m3", "alone-bearssl.elf")[0]

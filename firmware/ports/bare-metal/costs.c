@@ -84,13 +84,12 @@ static __attribute__((noinline)) void measure(const char *name, bool (*operation
 int main(void) {
     board_start();
     measure("generate", make_key);
+    measure("sign", sign);
+    measure("verify", verify);
 #ifdef WITH_OSCORE
     measure("setup", set_up);
     measure("protect", protect);
     board_report("state", sizeof(rst_channel_state));
-#else
-    measure("sign", sign);
-    measure("verify", verify);
 #endif
     board_report("heap", (int32_t)board_crypto_heap());
     board_report("node", sizeof(roost_node));

@@ -7,7 +7,8 @@ enum {
     REQUEST_TAG = 292,
     /* A multiple of every alignment. */
     STATE_ROOM = (sizeof(rst_channel_state) + 15) / 16 * 16,
-    /* What the core needs until it has measured its registration, and the gateway's message_2 with its MAC's context. */
+    /* What the core needs until it has measured its registration, and the gateway's message_2 with its MAC's context.
+     */
     LEAST_ROOM = 600
 };
 
@@ -50,7 +51,8 @@ static void put_bare_reading(roost_node *node) {
 
 static roost_status prepare(roost_node *node) {
     rst_channel_state *channel = rst_channel(node);
-    if (channel->stage == RST_OPEN && !node->leaving && (channel->was_leaving || channel->sent >= MESSAGES_IN_A_CONTEXT)) {
+    if (channel->stage == RST_OPEN && !node->leaving &&
+        (channel->was_leaving || channel->sent >= MESSAGES_IN_A_CONTEXT)) {
         channel->stage = RST_CLOSED;
     }
     channel->was_leaving = node->leaving;
@@ -194,14 +196,14 @@ static roost_status take(roost_node *node) {
         return return_echo(node);
     }
     if (channel->stage != RST_OPEN) {
-        return success ? rst_continue_handshake(node) : rst_take_answer(node);
+        return success ? rst_continue_handshake(node) : ROOST_ACCEPTED;
     }
     if (node->kind == RST_READING) {
         channel->bare_works |= success;
         channel->must_sign |= node->code == COAP_UNAUTHORIZED && rst_unread(node) >= sizeof SIGNATURE_REQUIRED - 1 &&
                               memcmp(node->in, SIGNATURE_REQUIRED, sizeof SIGNATURE_REQUIRED - 1) == 0;
     }
-    return rst_take_answer(node);
+    return ROOST_ACCEPTED;
 }
 
 const roost_channel roost_oscore = {.start = start, .prepare = prepare, .send = send, .open = open, .take = take};

@@ -53,7 +53,7 @@ typedef struct {
     bool must_sign;
     bool bare_works; /* an unsigned reading was accepted in this context */
     bool was_leaving;
-    uint32_t sent; /* how many Partial IVs are used */
+    uint32_t sent;   /* how many Partial IVs are used */
     uint32_t upload; /* that of the first block */
     rst_id own_id;
     rst_id peer_id;
@@ -117,7 +117,8 @@ bool rst_oscore_derive(roost_node *node);
 void rst_oscore_put_option(roost_node *node, unsigned delta, uint32_t number);
 /* Encrypts from `plaintext` on, where the last RST_TAG_SIZE bytes written are the room for the tag. */
 bool rst_oscore_seal(roost_node *node, uint32_t number, uint8_t *plaintext);
-/* Decrypts the input as the answer to that number, with the option in node->content, and makes the plaintext the input. */
+/* Decrypts the input as the answer to that number, with the option in node->content, and makes the plaintext the input.
+ */
 bool rst_oscore_open(roost_node *node, uint32_t number);
 
 #endif

@@ -237,7 +237,8 @@ static bool read_plaintext_2(roost_node *node, rst_proof *proof) {
 bool rst_edhoc_open_2(roost_node *node, rst_proof *proof) {
     rst_handshake *state = handshake(node);
     /* HKDF gives no more keystream than this. */
-    uint8_t *message = rst_unread(node) <= (size_t)UINT8_MAX * ROOST_DIGEST_SIZE ? take_message(node, RST_COORDINATE_SIZE) : NULL;
+    uint8_t *message =
+        rst_unread(node) <= (size_t)UINT8_MAX * ROOST_DIGEST_SIZE ? take_message(node, RST_COORDINATE_SIZE) : NULL;
     if (!message) {
         return false;
     }

@@ -60,8 +60,9 @@ static roost_status put_message_3(roost_node *node) {
     uint8_t id[sizeof CARRYING + ROOST_PUBLIC_KEY_MAX];
     memcpy(id, CARRYING, sizeof CARRYING);
     rst_edhoc_put_id(node, &rst_channel(node)->peer_id);
-    bool made = roost_public_key(node, id + sizeof CARRYING) &&
-                rst_edhoc_put_3(node, (rst_span){id, sizeof id}, (rst_span){id + CREDENTIAL_AT, sizeof id - CREDENTIAL_AT});
+    bool made =
+        roost_public_key(node, id + sizeof CARRYING) &&
+        rst_edhoc_put_3(node, (rst_span){id, sizeof id}, (rst_span){id + CREDENTIAL_AT, sizeof id - CREDENTIAL_AT});
     return made ? ROOST_OK : ROOST_ERROR_CRYPTO;
 }
 
@@ -144,7 +145,8 @@ roost_status rst_continue_handshake(roost_node *node) {
     const roost_crypto *crypto = node->config->crypto;
     rst_channel_state *channel = rst_channel(node);
     bool last = channel->stage == RST_AWAITING_4;
-    bool sound = last ? rst_edhoc_check_4(node) && rst_edhoc_export(node) && rst_oscore_derive(node) : check_message_2(node);
+    bool sound =
+        last ? rst_edhoc_check_4(node) && rst_edhoc_export(node) && rst_oscore_derive(node) : check_message_2(node);
     roost_status status = sound ? rst_check_trust(node, channel->handshake.gateway, last) : ROOST_UNVERIFIED;
     if (status == ROOST_PAIRED && !last) {
         crypto->session->discard(crypto->context);
