@@ -19,7 +19,8 @@ ACCEPTED, UNVERIFIED, HANDED_OVER = (f"status {status} " for status in (19, 17, 
 
 
 def example(board: str, library: str, folder: Path, network: Network) -> Program:
-    command: list[object] = [BUILDS / "host/roost-node", f"coap://localhost:{network.port}", folder / "state"]
+    program = "roost-node-oscore" if library == "oscore" else "roost-node"
+    command: list[object] = [BUILDS / "host" / program, f"coap://localhost:{network.port}", folder / "state"]
     if board != "posix":
         command = [sys.executable, ROOT / "firmware/tools/emulate.py", board, "--port", network.port]
         command += ["--image", BUILDS / board / f"node-{library}.elf", "--state", folder]
@@ -70,6 +71,44 @@ def survives_a_reboot_a_reset_and_loss_and_obeys(board: str, library: str, gatew
         gateway.readings(identity, above=gateway.last_number(identity), count=3)
         assert node.output().count("valve 40\n") == 1
     assert network.lost_up >= 0.27 * len(network.up) and network.lost_down >= 0.27 * len(network.down)
+
+
+def keeps_secrets_through_a_revocation_a_reboot_and_loss(board: str, library: str, gateway: Gateway, folder: Path) -> None:
+    first = Network(gateway)
+    with example(board, library, folder, first) as node:
+        node.expect("refused 400")
+        assert gateway.call(f"/devices/{node.identity()}")["state"] == "pending"
+        identity = enroll(gateway, node)
+        assert {reading["protection"] for reading in gateway.readings(identity)} == {"oscore"}
+
+        gateway.call(f"/devices/{identity}/revoke", {})
+        node.expect(r"(?s)paired.*refused 401\n")
+        gateway.call("/devices", {"identity": identity})
+        node.expect(r"(?s)refused 401.*secured\npaired")
+        gateway.readings(identity, count=len(gateway.readings(identity)) + 2)
+
+    second = Network(gateway)
+    second.loses = lambda _, earlier: earlier % 10 in (0, 4, 7)
+    with example(board, library, folder, second) as node:
+        node.expect("secured\npaired")
+        assert gateway.command(identity, {"name": "valve", "value": 40})["state"] == "done"
+        gateway.readings(identity, count=len(gateway.readings(identity)) + 2)
+        assert node.output().count("valve 40\n") == 1
+    heard = [*first.up, *first.down, *second.up, *second.down]
+    secrets = [b"temperature", b"cCel\x02", b"valve", identity.encode(), bytes.fromhex(identity)]
+    assert not [secret for secret in secrets for datagram in heard if secret in datagram]
+
+
+def blocks_pass_through_the_channel_signed_or_bare(gateway: Gateway, folder: Path) -> None:
+    for library, options, protection in [("bearssl", ["sign="], "signature"), ("psa", [], "oscore")]:
+        network = Network(gateway)
+        trust = f"gateway={gateway.p256}"
+        with probe(library, folder / library, network, "oscore=", trust, *options, max_datagram=80) as node:
+            gateway.call("/devices", {"identity": node.identity()})
+            node.expect(ACCEPTED)
+            [reading] = gateway.readings(node.identity())
+        assert max(map(len, network.up)) <= 80 and UNVERIFIED not in node.output()
+        assert reading["protection"] == protection and len(reading["records"]) == 5
 
 
 def a_kit_registers_in_blocks_and_sends_every_kind_of_value(gateway: Gateway, folder: Path) -> None:
@@ -146,12 +185,15 @@ SCENARIOS: dict[str, Scenario] = {
         ("atmega2560", "bearssl", enrolls_and_publishes),
         ("cortex-m3", "bearssl", survives_a_reboot_a_reset_and_loss_and_obeys),
         ("posix", "sodium", survives_a_reboot_a_reset_and_loss_and_obeys),
+        ("cortex-m3", "oscore", keeps_secrets_through_a_revocation_a_reboot_and_loss),
+        ("posix", "oscore", keeps_secrets_through_a_revocation_a_reboot_and_loss),
         ("cortex-m3", "sodium", enrolls_and_publishes),
         ("cortex-m3", "psa", enrolls_and_publishes),
     ]
 } | {
     scenario.__name__: scenario
     for scenario in [
+        blocks_pass_through_the_channel_signed_or_bare,
         a_kit_registers_in_blocks_and_sends_every_kind_of_value,
         a_node_given_another_gateways_identity_still_publishes,
         a_node_reports_a_failure_and_follows_a_handover,
@@ -176,12 +218,14 @@ def passes(gateway: Gateway, name: str) -> bool:
 
 
 def main() -> int:
+    """Any arguments choose the scenarios whose names hold one of them."""
+    chosen = [name for name in SCENARIOS if any(word in name for word in sys.argv[1:] or [""])]
     with (
         tempfile.TemporaryDirectory() as folder,
         serve(Path(folder), "--challenge", "--window", str(WINDOW)) as gateway,
         ThreadPoolExecutor(len(SCENARIOS)) as pool,
     ):
-        return 0 if all(list(pool.map(functools.partial(passes, gateway), SCENARIOS))) else 1
+        return 0 if chosen and all(list(pool.map(functools.partial(passes, gateway), chosen))) else 1
 
 
 if __name__ == "__main__":
