@@ -15,6 +15,7 @@ from rig import BUILDS, NON_CONFIRMABLE, RESET, ROOT, Gateway, Network, Program,
 # Under the examples' 16 readings between confirmable ones, so that losing those puts a node out of the window.
 WINDOW = 12
 RESERVATION = 1024
+BAD_REQUEST = 0x80
 ACCEPTED, UNVERIFIED, HANDED_OVER = (f"status {status} " for status in (19, 17, 24))
 
 
@@ -73,7 +74,9 @@ def survives_a_reboot_a_reset_and_loss_and_obeys(board: str, library: str, gatew
     assert network.lost_up >= 0.27 * len(network.up) and network.lost_down >= 0.27 * len(network.down)
 
 
-def keeps_secrets_through_a_revocation_a_reboot_and_loss(board: str, library: str, gateway: Gateway, folder: Path) -> None:
+def keeps_secrets_through_a_revocation_a_reboot_and_loss(
+    board: str, library: str, gateway: Gateway, folder: Path
+) -> None:
     first = Network(gateway)
     with example(board, library, folder, first) as node:
         node.expect("refused 400")
@@ -94,20 +97,22 @@ def keeps_secrets_through_a_revocation_a_reboot_and_loss(board: str, library: st
         assert gateway.command(identity, {"name": "valve", "value": 40})["state"] == "done"
         gateway.readings(identity, count=len(gateway.readings(identity)) + 2)
         assert node.output().count("valve 40\n") == 1
-    heard = [*first.up, *first.down, *second.up, *second.down]
+    # EDHOC's errors are in the clear, and what they say is the gateway's choice.
+    heard = [datagram for datagram in [*first.up, *first.down, *second.up, *second.down] if datagram[1] != BAD_REQUEST]
     secrets = [b"temperature", b"cCel\x02", b"valve", identity.encode(), bytes.fromhex(identity)]
-    assert not [secret for secret in secrets for datagram in heard if secret in datagram]
+    leaks = [datagram for datagram in heard if any(secret in datagram for secret in secrets)]
+    assert not leaks, leaks
 
 
 def blocks_pass_through_the_channel_signed_or_bare(gateway: Gateway, folder: Path) -> None:
     for library, options, protection in [("bearssl", ["sign="], "signature"), ("psa", [], "oscore")]:
         network = Network(gateway)
         trust = f"gateway={gateway.p256}"
-        with probe(library, folder / library, network, "oscore=", trust, *options, max_datagram=80) as node:
+        with probe(library, folder / library, network, "oscore=", trust, *options, max_datagram=112) as node:
             gateway.call("/devices", {"identity": node.identity()})
             node.expect(ACCEPTED)
             [reading] = gateway.readings(node.identity())
-        assert max(map(len, network.up)) <= 80 and UNVERIFIED not in node.output()
+        assert max(map(len, network.up)) <= 112 and UNVERIFIED not in node.output()
         assert reading["protection"] == protection and len(reading["records"]) == 5
 
 

@@ -89,14 +89,14 @@ class Gateway:
             return json.load(response)
 
     def readings(self, identity: str, above: int = 0, count: int = 1) -> list[Any]:
-        """Waits until there are `count` readings with higher numbers, and returns all of those."""
+        """Waits until there are `count` readings with higher numbers, and returns all of those. Bare ones have none."""
 
         def probe() -> list[Any] | None:
             items: list[Any] = []
             cursor = ""
             while True:
                 page = self.call(f"/devices/{identity}/readings?limit=1000{cursor}")
-                items += [item for item in page["items"] if item["sequence"] > above]
+                items += [item for item in page["items"] if not above or (item["sequence"] or 0) > above]
                 if not page["next"] or not page["items"]:
                     return items if len(items) >= count else None
                 cursor = f"&after={page['next']}"

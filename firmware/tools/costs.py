@@ -86,11 +86,8 @@ def deepest_stack() -> int:
 def optional_parts() -> list[str]:
     if (flash := sizes("cortex-m3", "libroost_oscore.a")[0]) > CHANNEL_FLASH_BUDGET:
         sys.exit(f"over budget: {flash} bytes of flash for the channel")
-    lines = [
-        "| Added on the Cortex-M3 | Roost's flash | BearSSL's flash | State | Peak stack | Whole example's flash "
-        "| A handshake | A reading |",
-        "|---|---|---|---|---|---|---|---|",
-    ]
+    columns = "Roost's flash | Cryptography's flash | State | Peak stack | Whole example's flash"
+    lines = [f"| Added on the Cortex-M3 | {columns} | A handshake | A reading |", "|---" * 8 + "|"]
     for image, (name, archive) in PARTS.items():
         figures = run("cortex-m3", image, [*OPERATIONS, "setup", "protect", "state"])
         flash, static_ram = sizes("cortex-m3", archive)
