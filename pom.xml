@@ -24,6 +24,7 @@
     <module>device-registry</module>
     <module>resource-directory</module>
     <module>broker</module>
+    <module>radio</module>
     <module>src</module>
     <module>bench</module>
   </modules>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.roost</groupId>
         <artifactId>roost-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.roost</groupId>
+        <artifactId>roost-radio</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,6 +21,14 @@
       <artifactId>roost-secure-channel</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.roost</groupId>
+      <artifactId>roost-radio</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.californium</groupId>
+      <artifactId>scandium</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.micronaut</groupId>
       <artifactId>micronaut-http</artifactId>
     </dependency>

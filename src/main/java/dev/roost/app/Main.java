@@ -2,6 +2,7 @@ package dev.roost.app;
 
 import dev.roost.app.cli.Commands;
 import dev.roost.app.command.CommandCommand;
+import dev.roost.app.cost.CostCommand;
 import dev.roost.app.demo.DemoCommand;
 import dev.roost.app.device.DeviceCommand;
 import dev.roost.app.device.KitCommand;
@@ -11,6 +12,7 @@ import dev.roost.app.operations.LogCommand;
 import dev.roost.app.operations.MigrateCommand;
 import dev.roost.app.operations.RestoreCommand;
 import dev.roost.app.operations.TokenCommand;
+import dev.roost.app.radio.RadioCommand;
 import dev.roost.app.sensor.SensorCommand;
 import dev.roost.app.serve.ServeCommand;
 import dev.roost.app.verify.VerifyCommand;
@@ -39,6 +41,8 @@ import picocli.CommandLine.ScopeType;
             WatchCommand.class,
             SensorCommand.class,
             VerifyCommand.class,
+            RadioCommand.class,
+            CostCommand.class,
             TokenCommand.class,
             LogCommand.class,
             BackupCommand.class,
