@@ -25,10 +25,6 @@
       <artifactId>roost-radio</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.californium</groupId>
-      <artifactId>scandium</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.micronaut</groupId>
       <artifactId>micronaut-http</artifactId>
     </dependency>

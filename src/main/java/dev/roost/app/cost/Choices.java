@@ -13,8 +13,8 @@ import java.util.Locale;
 final class Choices {
     /** The preamble, the delimiter and the length. */
     private static final int PHY_BYTES = 6;
-    /** What a DTLS record authenticates beside its content. OSCORE's is about a block more. */
-    private static final int DTLS_ASSOCIATED_BYTES = 13;
+    /** What a record with a connection ID authenticates beside its content (RFC 9146, section 5). */
+    private static final int DTLS_ASSOCIATED_BYTES = 29;
 
     private static final int OSCORE_ASSOCIATED_BYTES = 24;
 

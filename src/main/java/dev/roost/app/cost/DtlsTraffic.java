@@ -30,6 +30,8 @@ import org.eclipse.californium.scandium.dtls.x509.StaticNewAdvancedCertificateVe
 /** Measures a DTLS 1.2 handshake with raw keys on P-256, and one record, between two Scandium connectors on loopback. */
 final class DtlsTraffic {
     private static final int PATIENCE_SECONDS = 60;
+    /** As the gateway gives them, so that a session outlives a change of address. */
+    private static final int CONNECTION_ID_BYTES = 6;
 
     private DtlsTraffic() {}
 
@@ -90,6 +92,7 @@ final class DtlsTraffic {
                     .set(DtlsConfig.DTLS_ROLE, role)
                     .setAsList(DtlsConfig.DTLS_CIPHER_SUITES, CipherSuite.TLS_ECDHE_ECDSA_WITH_AES_128_CCM_8)
                     .setAsList(DtlsConfig.DTLS_CURVES, XECDHECryptography.SupportedGroup.secp256r1)
+                    .set(DtlsConfig.DTLS_CONNECTION_ID_LENGTH, role == DtlsConfig.DtlsRole.SERVER_ONLY ? CONNECTION_ID_BYTES : 0)
                     .set(DtlsConfig.DTLS_MAX_TRANSMISSION_UNIT, 1280)
                     .set(DtlsConfig.DTLS_MAX_CONNECTIONS, 10)
                     // A slow machine must not add retransmissions to the count.

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.operations.AuditLog;
 import dev.roost.app.operations.Tokens;
+import dev.roost.app.radio.RadioOptions;
 import dev.roost.app.rest.AdminToken;
 import dev.roost.app.rest.RestServer;
 import dev.roost.app.rest.ServerCertificate;
@@ -56,6 +57,9 @@ public final class Gateway implements AutoCloseable {
         coap = listen(settings, loaded.service(database));
         loaded.channels.enforceAt(coap);
         closers.push(coap::close);
+        settings.radioOptions
+                .start(new RadioOptions.Host(Optional.ofNullable(settings.bind), database, core.registry, settings.enrollment(), keys, coap, metrics.registry, settings.clock))
+                .ifPresent(radio -> closers.push(radio::close));
         closers.push(core::close);
         metrics.watch(new Vitals(core, loaded.channels, database, coap));
         DataServices data = new DataServices(settings.dataSettings, core, database, startOfFeed);

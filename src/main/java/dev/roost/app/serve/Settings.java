@@ -3,6 +3,7 @@ package dev.roost.app.serve;
 import com.google.common.net.HostAndPort;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.cli.Commands;
+import dev.roost.app.radio.RadioOptions;
 import dev.roost.coap.CoapSettings;
 import dev.roost.registry.Enrollment;
 import dev.roost.registry.Rights;
@@ -172,6 +173,9 @@ public final class Settings {
 
     @CommandLine.Mixin
     TokenSettings tokenSettings = new TokenSettings();
+
+    @CommandLine.Mixin
+    RadioOptions radioOptions = new RadioOptions();
 
     /** For the secrets, which have no flags. */
     Function<String, Optional<String>> environment = name -> Optional.empty();

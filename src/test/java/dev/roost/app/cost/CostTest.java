@@ -50,10 +50,10 @@ class CostTest {
     }
 
     @Test
-    void dtlsAddsItsRecordHeaderNonceAndTag() throws Exception {
+    void dtlsAddsItsRecordHeaderConnectionIdNonceTypeAndTag() throws Exception {
         Traffic dtls = DtlsTraffic.measure(DEFAULT);
 
-        assertThat(dtls.reading()).hasSize(CoapBytes.alone(CoapBytes.barePut(DEFAULT)).length + 13 + 8 + 8);
+        assertThat(dtls.reading()).hasSize(CoapBytes.alone(CoapBytes.barePut(DEFAULT)).length + 13 + 6 + 8 + 1 + 8);
         assertThat(dtls.setup().sent()).as("two hellos and the key exchange").hasSize(3);
         assertThat(dtls.setup().received()).hasSize(3);
     }

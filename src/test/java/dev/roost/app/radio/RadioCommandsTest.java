@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.roost.app.client.Run;
 import dev.roost.app.serve.Settings;
 import dev.roost.app.testing.RawClient;
+import dev.roost.app.testing.Ports;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.verifier.Identity;
 import java.net.URI;
@@ -25,7 +26,7 @@ class RadioCommandsTest {
     @TempDir
     private Path folder;
 
-    private final int port = TestNode.freePort();
+    private final int port = Ports.next();
 
     private Run node(Object... more) {
         return Run.roost(Stream.concat(

@@ -3,6 +3,7 @@ package dev.roost.app.radio;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.roost.app.testing.Ports;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.radio.Drop;
 import dev.roost.radio.frame.SecurityLevel;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RadioCrashTest {
     @Test
     void aOneFrameReadingIsStoredAndItsReplayAfterSigkillIsDropped(@TempDir Path folder) throws Exception {
-        int port = TestNode.freePort();
+        int port = Ports.next();
         try (TestGateway gateway = TestGateway.asProcess(folder, "--radio-port", "" + port);
                 TestNode node = new TestNode(gateway, port, SecurityLevel.ENC_MIC_32)) {
             node.register();

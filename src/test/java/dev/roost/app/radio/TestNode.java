@@ -48,14 +48,6 @@ final class TestNode implements AutoCloseable {
         capture.clear();
     }
 
-    static int freePort() {
-        try (DatagramSocket probe = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     void register() throws Exception {
         Reply reply = request(gateway.coap()
                 .message(Code.POST, "/rd", 18, sensor.cose("/rd", sensor.links(TestGateway.TEMPERATURE))));

@@ -2,6 +2,7 @@ package dev.roost.app.radio;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.roost.app.testing.Ports;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.radio.frame.MacAddress;
 import dev.roost.radio.frame.SecurityLevel;
@@ -26,7 +27,7 @@ class TsharkTest {
 
     @Test
     void tsharkAuthenticatesAndDissectsEverySecuredLevelDownToCoap() throws Exception {
-        int port = TestNode.freePort();
+        int port = Ports.next();
         Path profile = Files.createDirectory(folder.resolve("profile"));
         List<byte[]> capture = new ArrayList<>();
         // Level 4 comes first: having no MIC, it would open under any earlier key.
