@@ -92,7 +92,9 @@ final class DtlsTraffic {
                     .set(DtlsConfig.DTLS_ROLE, role)
                     .setAsList(DtlsConfig.DTLS_CIPHER_SUITES, CipherSuite.TLS_ECDHE_ECDSA_WITH_AES_128_CCM_8)
                     .setAsList(DtlsConfig.DTLS_CURVES, XECDHECryptography.SupportedGroup.secp256r1)
-                    .set(DtlsConfig.DTLS_CONNECTION_ID_LENGTH, role == DtlsConfig.DtlsRole.SERVER_ONLY ? CONNECTION_ID_BYTES : 0)
+                    .set(
+                            DtlsConfig.DTLS_CONNECTION_ID_LENGTH,
+                            role == DtlsConfig.DtlsRole.SERVER_ONLY ? CONNECTION_ID_BYTES : 0)
                     .set(DtlsConfig.DTLS_MAX_TRANSMISSION_UNIT, 1280)
                     .set(DtlsConfig.DTLS_MAX_CONNECTIONS, 10)
                     // A slow machine must not add retransmissions to the count.

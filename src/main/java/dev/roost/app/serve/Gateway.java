@@ -58,7 +58,15 @@ public final class Gateway implements AutoCloseable {
         loaded.channels.enforceAt(coap);
         closers.push(coap::close);
         settings.radioOptions
-                .start(new RadioOptions.Host(Optional.ofNullable(settings.bind), database, core.registry, settings.enrollment(), keys, coap, metrics.registry, settings.clock))
+                .start(new RadioOptions.Host(
+                        Optional.ofNullable(settings.bind),
+                        database,
+                        core.registry,
+                        settings.enrollment(),
+                        keys,
+                        coap,
+                        metrics.registry,
+                        settings.clock))
                 .ifPresent(radio -> closers.push(radio::close));
         closers.push(core::close);
         metrics.watch(new Vitals(core, loaded.channels, database, coap));

@@ -1,6 +1,7 @@
 package dev.roost.app.radio;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.roost.app.testing.PostgresServer;
 import dev.roost.radio.frame.SecurityLevel;
 import dev.roost.radio.link.Link;
@@ -28,13 +29,24 @@ class PostgresLinksTest {
         Postgres server = new Postgres(PostgresServer.shared().newDatabase(), Optional.of(PostgresServer.PASSWORD));
         Identity node = Identity.parse("11".repeat(16));
         Link link = new Link(1, node, Optional.empty(), -2, SecurityLevel.ENC_MIC_32, new byte[] {7});
-        try (Database one = Database.postgres(server, false); Database two = Database.postgres(server, false)) {
+        try (Database one = Database.postgres(server, false);
+                Database two = Database.postgres(server, false)) {
             write(one, sql -> LinkTable.replace(sql, link));
 
-            assertThat(two.<Optional<Link>>read(sql -> LinkTable.find(sql, 1)).orElseThrow()).usingRecursiveComparison().isEqualTo(link);
-            assertThat(List.of(one, two).stream().map(gateway -> write(gateway, sql -> LinkTable.advanceReceived(sql, link, 0xffff_fffeL)))).containsExactly(true, false);
-            assertThat(List.of(one, two).stream().map(gateway -> write(gateway, sql -> LinkTable.reserveSent(sql, link, 3)).orElseThrow())).containsExactly(0L, 3L);
-            assertThat(Stream.of(Identity.parse("22".repeat(16)), node).map(identity -> write(two, sql -> LinkTable.addressFor(sql, identity)).orElseThrow())).containsExactly(2, 1);
+            assertThat(two.<Optional<Link>>read(sql -> LinkTable.find(sql, 1)).orElseThrow())
+                    .usingRecursiveComparison()
+                    .isEqualTo(link);
+            assertThat(List.of(one, two).stream()
+                            .map(gateway -> write(gateway, sql -> LinkTable.advanceReceived(sql, link, 0xffff_fffeL))))
+                    .containsExactly(true, false);
+            assertThat(List.of(one, two).stream()
+                            .map(gateway -> write(gateway, sql -> LinkTable.reserveSent(sql, link, 3))
+                                    .orElseThrow()))
+                    .containsExactly(0L, 3L);
+            assertThat(Stream.of(Identity.parse("22".repeat(16)), node)
+                            .map(identity -> write(two, sql -> LinkTable.addressFor(sql, identity))
+                                    .orElseThrow()))
+                    .containsExactly(2, 1);
 
             write(one, DeviceTables::countRestore);
             write(one, LinkTable::removeStale);

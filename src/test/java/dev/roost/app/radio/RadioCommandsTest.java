@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.roost.app.client.Run;
 import dev.roost.app.serve.Settings;
-import dev.roost.app.testing.RawClient;
 import dev.roost.app.testing.Ports;
+import dev.roost.app.testing.RawClient;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.verifier.Identity;
 import java.net.URI;

@@ -88,7 +88,8 @@ class RadioListenerTest {
     void everyLevelAndExchangeCarriesTheLargestDatagram() throws Exception {
         Station lenient = rig.start(SecurityLevel.NONE);
         for (SecurityLevel level : SecurityLevel.values()) {
-            NodeCredentials node = NodeCredentials.of(newKey(Curve.P256), List.of(Family.values()).get(level.number() % 3), level);
+            NodeCredentials node = NodeCredentials.of(
+                    newKey(Curve.P256), List.of(Family.values()).get(level.number() % 3), level);
             NodeLink link = lenient.link(rig.authorize(node.with(Rig.AUTHORITY.issueToNode(node.identity()))));
             assertThat(link.agreement().suite().level()).isEqualTo(level);
             assertThat(lenient.echo(link, bytes(Udp.MAX_PAYLOAD))).isEqualTo(bytes(Udp.MAX_PAYLOAD));
