@@ -91,7 +91,7 @@ public final class CostCommand implements Callable<Integer> {
                 .commandLine()
                 .getOut()
                 .printf(
-                        "This is a model: the sizes are measured, but the energy is from papers on other boards.%n%s.%n%n%s%n%s%n%s",
+                        "This is a model: the sizes are measured, but the energy is from papers on other boards.%nIt leaves out the ageing of the battery itself, which cuts the longest lives short.%n%s.%n%n%s%n%s%n%s",
                         caption,
                         CostTable.results(groups, budget),
                         CostTable.crossCheck(budget),

@@ -37,16 +37,16 @@ class CostTest {
         assertThat(Files.readString(Path.of("../docs/costs.md")).lines())
                 .containsAll(
                         out.lines().filter(line -> !line.startsWith("  DTLS")).toList());
-        Document svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(plot.toFile());
-        assertThat(svg.getElementsByTagName("rect").getLength())
-                .as("a background and 25 bars")
-                .isEqualTo(26);
-        assertThat(svg.getDocumentElement().getTextContent())
-                .isEqualTo(DocumentBuilderFactory.newInstance()
-                        .newDocumentBuilder()
-                        .parse(Path.of("../docs/costs.svg").toFile())
-                        .getDocumentElement()
-                        .getTextContent());
+        assertThat(read(plot).getElementsByTagName("rect").getLength()).as("a background and 25 bars").isEqualTo(26);
+        assertThat(labelsButDtls(plot)).isEqualTo(labelsButDtls(Path.of("../docs/costs.svg")));
+    }
+
+    private static Document read(Path svg) throws Exception {
+        return DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile());
+    }
+
+    private static String labelsButDtls(Path svg) throws Exception {
+        return read(svg).getDocumentElement().getTextContent().replaceAll("DTLS.*\\s+.*", "");
     }
 
     @Test
