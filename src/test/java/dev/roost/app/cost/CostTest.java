@@ -37,7 +37,9 @@ class CostTest {
         assertThat(Files.readString(Path.of("../docs/costs.md")).lines())
                 .containsAll(
                         out.lines().filter(line -> !line.startsWith("  DTLS")).toList());
-        assertThat(read(plot).getElementsByTagName("rect").getLength()).as("a background and 25 bars").isEqualTo(26);
+        assertThat(read(plot).getElementsByTagName("rect").getLength())
+                .as("a background and 25 bars")
+                .isEqualTo(26);
         assertThat(labelsButDtls(plot)).isEqualTo(labelsButDtls(Path.of("../docs/costs.svg")));
     }
 
