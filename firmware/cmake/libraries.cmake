@@ -36,7 +36,8 @@ if(ROOST_BEARSSL_SOURCE)
   vendor_from_source(bearssl ${ROOST_BEARSSL_SOURCE} inc
     src/codec/ccopy src/codec/*32be src/hash/sha2small src/mac/hmac src/rand/hmac_drbg src/int/i15_*
     src/ec/ec_keygen src/ec/ec_pubkey src/ec/ec_p256_m15 src/ec/ec_secp* src/ec/ecdsa_i15_bits src/ec/ecdsa_i15_*_raw
-    src/aead/ccm src/symcipher/aes_ct src/symcipher/aes_ct_enc src/symcipher/aes_ct_ctrcbc src/rsa/rsa_i15_pub)
+    src/aead/ccm src/symcipher/aes_ct src/symcipher/aes_ct_enc src/symcipher/aes_ct_ctrcbc src/rsa/rsa_i15_pub
+    src/rsa/rsa_i15_oaep_encrypt src/rsa/rsa_oaep_pad src/hash/mgf1)
   target_include_directories(vendor_bearssl PRIVATE ${ROOST_BEARSSL_SOURCE}/src)
 endif()
 
@@ -44,7 +45,8 @@ if(ROOST_SODIUM_SOURCE)
   vendor_from_source(sodium ${ROOST_SODIUM_SOURCE}/src/libsodium include
     crypto_sign/ed25519/sign_ed25519 crypto_sign/ed25519/ref10/keypair crypto_sign/ed25519/ref10/sign
     crypto_sign/ed25519/ref10/open crypto_core/ed25519/ref10/ed25519_ref10 crypto_hash/sha*/cp/*
-    crypto_verify/verify crypto_verify/sodium/verify sodium/utils)
+    crypto_verify/verify crypto_verify/sodium/verify sodium/utils crypto_auth/hmacsha256/*
+    crypto_scalarmult/curve25519/scalarmult_curve25519 crypto_scalarmult/curve25519/ref10/*)
   target_include_directories(vendor_sodium PRIVATE ${ROOST_SODIUM_SOURCE}/src/libsodium/include/sodium)
   target_compile_definitions(vendor_sodium PRIVATE CONFIGURED=1)
 endif()

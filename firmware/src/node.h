@@ -132,6 +132,12 @@ struct roost_channel {
     roost_status (*take)(roost_node *node);
 };
 
+struct rst_alignment_probe {
+    char first;
+    roost_node node;
+};
+#define RST_ALIGNMENT offsetof(struct rst_alignment_probe, node)
+
 static inline uint8_t *rst_queue(roost_node *node) {
     return (uint8_t *)(node + 1);
 }
@@ -143,6 +149,15 @@ static inline bool rst_overflowed(const roost_node *node) {
 
 static inline size_t rst_unread(const roost_node *node) {
     return (size_t)(node->in_end - node->in);
+}
+
+/* In constant time. */
+static inline bool rst_same_secret(const uint8_t *one, const uint8_t *other, size_t size) {
+    unsigned difference = 0;
+    while (size--) {
+        difference |= one[size] ^ other[size];
+    }
+    return difference == 0;
 }
 
 /* The source may overlap what is written, if it lies higher. */

@@ -10,6 +10,8 @@ enum {
     RST_NO_KEY = 0
 };
 
+#define RST_BANK_MAX (UINT32_C(1) << 20)
+
 typedef enum {
     RST_TRUST_NONE,
     RST_TRUST_FIRST_SEEN,

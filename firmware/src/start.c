@@ -21,14 +21,6 @@ enum {
     LARGEST_QUEUE = 16000
 };
 
-#define BANK_MAX (UINT32_C(1) << 20)
-
-struct alignment_probe {
-    char first;
-    roost_node node;
-};
-#define ALIGNMENT offsetof(struct alignment_probe, node)
-
 static bool is_alphanumeric(unsigned character) {
     return character - '0' < 10 || (character | 0x20) - 'a' < 26;
 }
@@ -56,7 +48,7 @@ static bool is_topic_path(const char *path) {
 static bool is_usable(const roost_config *config) {
     if (!config->crypto || !config->transport || !config->storage || !config->clock || !config->topics ||
         (unsigned)config->crypto->ops->signing_type - 1 >= ROOST_KEY_ES256 ||
-        config->storage->bank_size - ROOST_SLOT_SIZE > BANK_MAX - ROOST_SLOT_SIZE || config->topic_count == 0 ||
+        config->storage->bank_size - ROOST_SLOT_SIZE > RST_BANK_MAX - ROOST_SLOT_SIZE || config->topic_count == 0 ||
         config->topic_count > TOPICS_MAX || config->confirm_every > CONFIRM_EVERY_MAX ||
         config->other_size > (config->kit_size ? 0 : OTHER_MAX)) {
         return false;
@@ -95,7 +87,7 @@ static roost_status divide_memory(roost_node *node) {
 }
 
 static roost_status start(roost_node **started, const roost_config *config, uint8_t *memory, size_t size, bool renew) {
-    size_t padding = -(uintptr_t)memory % ALIGNMENT;
+    size_t padding = -(uintptr_t)memory % RST_ALIGNMENT;
     *started = NULL;
     if (!is_usable(config)) {
         return ROOST_ERROR_ARGUMENT;
@@ -108,7 +100,7 @@ static roost_status start(roost_node **started, const roost_config *config, uint
     node->config = config;
     node->key_type = (uint8_t)config->crypto->ops->signing_type;
     node->slots = (uint16_t)(config->storage->bank_size / ROOST_SLOT_SIZE);
-    node->end = (uint8_t *)node + (size - padding) / ALIGNMENT * ALIGNMENT;
+    node->end = (uint8_t *)node + (size - padding) / RST_ALIGNMENT * RST_ALIGNMENT;
     roost_status status = config->channel ? config->channel->start(node) : ROOST_OK;
     node->out_end = node->end;
     node->record = (rst_record *)(void *)node->end - 1;

@@ -3,17 +3,20 @@ if(NOT cmocka_library OR NOT crypto_libraries STREQUAL "bearssl;sodium;psa")
   message(FATAL_ERROR "The tests need what Debian calls libcmocka-dev, libbearssl-dev, libsodium-dev and "
     "libmbedtls-dev. For the library alone, pass -DROOST_EXAMPLES=OFF.")
 endif()
-target_compile_options(roost PRIVATE -Wconversion)
-target_compile_options(roost_oscore PRIVATE -Wconversion)
+foreach(target roost roost_oscore roost_link)
+  target_compile_options(${target} PRIVATE -Wconversion)
+endforeach()
 
 # cmocka gives every test a state, which these do not use.
 add_compile_options(-Wno-unused-parameter)
 
-add_library(world STATIC world.c gateway.c responder.c shared.c)
+set(parts roost::oscore roost::link roost::bearssl_session roost::sodium_session roost::psa_session)
+add_library(world STATIC world.c gateway.c responder.c radio.c shared.c splice.c)
 target_include_directories(world PUBLIC ../src)
-target_link_libraries(world PUBLIC roost::oscore roost::bearssl_session roost::sodium roost::psa_session ${cmocka_library} m)
+target_link_libraries(world PUBLIC ${parts} ${cmocka_library} m)
 
-foreach(name start pairing readings exchange commands storage crypto vectors channel nonces rfc_vectors)
+foreach(name start pairing readings exchange commands storage crypto vectors channel nonces rfc_vectors
+    frames negotiation ccm_vectors)
   add_executable(test_${name} test_${name}.c)
   target_link_libraries(test_${name} world)
   if(NOT name STREQUAL "vectors")
@@ -21,7 +24,7 @@ foreach(name start pairing readings exchange commands storage crypto vectors cha
   endif()
 endforeach()
 
-set_tests_properties(rfc_vectors PROPERTIES SKIP_REGULAR_EXPRESSION "ROOST_SHARED is not set")
+set_tests_properties(rfc_vectors ccm_vectors PROPERTIES SKIP_REGULAR_EXPRESSION "ROOST_SHARED is not set")
 
 if(NOT "$ENV{ROOST_SHARED}" STREQUAL "")
   file(READ $ENV{ROOST_SHARED}/vectors/roost/vectors.json vectors)
@@ -43,14 +46,17 @@ endif()
 
 if(ROOST_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES "Clang")
   # Its own copy of the library, which alone guides the fuzzer.
-  add_library(roost_traced OBJECT ${core} ${channel})
+  add_library(roost_traced OBJECT ${core} ${channel} ${link})
   target_include_directories(roost_traced PRIVATE ../include)
   target_compile_options(roost_traced PRIVATE -fsanitize=fuzzer-no-link)
-  add_executable(fuzz fuzz.c)
-  target_link_libraries(fuzz roost_traced world)
-  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  foreach(name fuzz fuzz_link)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} roost_traced world)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
   add_test(NAME fuzz COMMAND fuzz -seed=1 -runs=20000 -max_len=400 -len_control=20)
+  add_test(NAME fuzz_link COMMAND fuzz_link -seed=1 -runs=6000 -max_len=200 -len_control=20)
 endif()
 
 add_executable(probe_node probe_node.c)
-target_link_libraries(probe_node roost::posix roost::oscore roost::bearssl_session roost::sodium roost::psa_session)
+target_link_libraries(probe_node roost::posix roost::zep ${parts})

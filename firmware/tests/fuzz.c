@@ -1,12 +1,10 @@
-/* For libFuzzer. An input is a splice into a valid answer, so even the shortest reaches deep:
- *
- *     situation, layer, offset, bytes to delete, bytes to insert...
+/* For libFuzzer, with inputs as splice.h has them.
  *
  * A splice into the payload is signed afterwards, as by a gateway gone wrong, and in a channel one into any layer but
  * the outermost is encrypted afterwards. Whatever arrives, the node must stay in
  * its memory, send only well-signed requests, believe nothing that is not signed, and publish again.
  */
-#include "world.h"
+#include "splice.h"
 
 #include <stdlib.h>
 
@@ -25,25 +23,8 @@ enum {
     DATAGRAM,
     ENVELOPE,
     PAYLOAD,
-    OUTERMOST,
-    LAYERS
+    OUTERMOST
 };
-
-static const uint8_t *input;
-static size_t input_size;
-
-static blob splice(int layer, blob valid) {
-    if (input[1] % LAYERS != layer) {
-        return valid;
-    }
-    size_t offset = input[2] % (valid.size + 1);
-    size_t resume = offset + input[3] % (valid.size - offset + 1);
-    blob result = {0};
-    append(&result, valid.data, offset);
-    append(&result, input + 4, input_size - 4);
-    append(&result, valid.data + resume, valid.size - resume);
-    return result;
-}
 
 static blob arrange_handshake(int situation) {
     assert_int_equal(boot(), ROOST_OK);
@@ -112,16 +93,8 @@ static void must_publish_again(void) {
     abort();
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const uint8_t unchanged[4];
-    if (size < sizeof unchanged) {
-        data = unchanged;
-        size = sizeof unchanged;
-    }
-    input = data;
-    input_size = size;
+    data = take_input(data, size);
     int situation = (data[0] & 0x3f) % SITUATIONS;
     if (situation >= MESSAGE_2 || data[0] & 0x40) {
         new_channel_world(&quick_p256);
@@ -132,7 +105,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     blob datagram = protect(splice(DATAGRAM, arrange(situation)), "0107");
     roost_status status = deliver_as_it_is(splice(OUTERMOST, datagram));
-    bool signed_as_valid = data[1] % LAYERS != PAYLOAD;
+    bool signed_as_valid = !splices(PAYLOAD);
     if (status == ROOST_PAIRED && signed_as_valid) {
         assert_int_equal(roost_time(world.node), GATEWAY_TIME);
     }

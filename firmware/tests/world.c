@@ -95,7 +95,8 @@ static bool quick_ephemeral(void *context, const uint8_t *seed, roost_key *key, 
     uint8_t *secret = ((roost_bearssl_keys *)context)->ephemeral;
     memcpy(secret, seed, 32);
     *key = 2;
-    return quick_public_key(secret, *key, public_key);
+    memcpy(public_key, secret, 32);
+    return world.ops.signing_type == ROOST_KEY_ED25519 || quick_public_key(secret, *key, public_key);
 }
 
 static bool quick_agree(void *context, roost_key key, const uint8_t *peer, size_t size, uint8_t *secret) {
@@ -121,10 +122,13 @@ static bool spy_sign(void *context, roost_key key, const uint8_t *message, size_
     return real->sign(context, key, message, size, signature);
 }
 
+static uint8_t *bank_of(void *context, unsigned bank) {
+    return (context ? world.link_flash : world.flash)[bank];
+}
+
 static bool flash_read(void *context, unsigned bank, size_t offset, uint8_t *data, size_t size) {
-    (void)context;
     assert_true(bank < 2 && offset + size <= world.storage.bank_size);
-    memcpy(data, world.flash[bank] + offset, size);
+    memcpy(data, bank_of(context, bank) + offset, size);
     return !world.reads_fail;
 }
 
@@ -146,24 +150,22 @@ static void change_flash(uint8_t *cells, const uint8_t *data, size_t size) {
 }
 
 static bool flash_write(void *context, unsigned bank, size_t offset, const uint8_t *data, size_t size) {
-    (void)context;
     assert_true(bank < 2 && offset % ROOST_SLOT_SIZE == 0 && offset + size <= world.storage.bank_size);
     uint8_t blank[ROOST_SLOT_SIZE];
     memset(blank, world.erased, sizeof blank);
-    assert_true(size == sizeof blank && memcmp(world.flash[bank] + offset, blank, size) == 0);
+    assert_true(size == sizeof blank && memcmp(bank_of(context, bank) + offset, blank, size) == 0);
     world.writes++;
     if (!world.writes_vanish) {
-        change_flash(world.flash[bank] + offset, data, size);
+        change_flash(bank_of(context, bank) + offset, data, size);
     }
     return !world.writes_fail;
 }
 
 static bool flash_erase(void *context, unsigned bank) {
-    (void)context;
     uint8_t blank[BANK];
     memset(blank, world.erased, sizeof blank);
     world.erases++;
-    change_flash(world.flash[bank], blank, world.storage.bank_size);
+    change_flash(bank_of(context, bank), blank, world.storage.bank_size);
     return true;
 }
 
@@ -235,6 +237,7 @@ void new_world(const roost_crypto_ops *crypto) {
     world.now = UINT32_MAX - 2295;
     world.erased = 0xff;
     memset(world.flash, world.erased, sizeof world.flash);
+    memset(world.link_flash, world.erased, sizeof world.link_flash);
     world.bytes_until_cut = -1;
     world.handle = "a7Kp";
     if (crypto == &roost_psa) {
@@ -245,10 +248,12 @@ void new_world(const roost_crypto_ops *crypto) {
 
 void new_channel_world(const roost_crypto_ops *crypto) {
     new_world(crypto);
-    world.session = crypto == &roost_psa ? roost_psa_session : roost_bearssl_session;
+    world.session = crypto == &roost_psa      ? roost_psa_session
+                    : crypto == &roost_sodium ? roost_sodium_session
+                                              : roost_bearssl_session;
     if (crypto == &roost_psa) {
         world.keys.psa.permit = roost_psa_permit_agreement;
-    } else if (crypto == &quick_p256) {
+    } else if (crypto == &quick_p256 || crypto == &quick_crypto) {
         world.session.ephemeral = quick_ephemeral;
         world.session.agree = quick_agree;
     }
@@ -281,7 +286,7 @@ roost_status factory_reset(void) {
 
 roost_status poll_node(void) {
     for (int i = 0; i < 10; i++) {
-        roost_status status = roost_poll(world.node, &world.wait_ms);
+        roost_status status = world.poll ? world.poll(&world.wait_ms) : roost_poll(world.node, &world.wait_ms);
         if (status != ROOST_OK) {
             return status;
         }

@@ -84,6 +84,7 @@ typedef enum {
 
 typedef struct {
     roost_node *node;
+    roost_status (*poll)(uint32_t *wait_ms); /* if not roost_poll */
     roost_config config;
     roost_transport transport;
     roost_storage storage;
@@ -101,6 +102,7 @@ typedef struct {
     blob last_signed;
 
     uint8_t flash[2][BANK];
+    uint8_t link_flash[2][BANK]; /* as a storage's context */
     uint8_t erased;
     unsigned writes, erases;
     bool reads_fail, writes_fail, writes_vanish;

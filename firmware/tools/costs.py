@@ -26,7 +26,7 @@ BOARDS = {"cortex-m3": ("Cortex-M3", "arm-none-eabi-", "instructions"), "atmega2
 LIBRARIES = {"bearssl": "BearSSL, P-256", "sodium": "libsodium, Ed25519", "psa": "Mbed TLS (PSA), P-256"}
 ROWS = [("cortex-m3", "bearssl"), ("cortex-m3", "sodium"), ("cortex-m3", "psa"), ("atmega2560", "bearssl")]
 # By image: the row's name, and Roost's archive.
-PARTS = {"oscore": ("EDHOC and OSCORE", "libroost_oscore.a")}
+PARTS = {"oscore": ("EDHOC and OSCORE", "libroost_oscore.a"), "radio": ("The radio link", "libroost_link.a")}
 PAPERS = [
     "| *CC2538 (Cortex-M3)* [1] | micro-ecc, P-256, fast | 6,605 | | | | 0.489 s | 0.537 s | 0.595 s |",
     "| *CC2538 (Cortex-M3)* [1] | TweetNaCl, Ed25519 | 6,776 | | | | 3.518 s | 3.532 s | 7.047 s |",
@@ -89,12 +89,13 @@ def optional_parts() -> list[str]:
     columns = "Roost's flash | Cryptography's flash | State | Peak stack | Whole example's flash"
     lines = [f"| Added on the Cortex-M3 | {columns} | A handshake | A reading |", "|---" * 8 + "|"]
     for image, (name, archive) in PARTS.items():
-        figures = run("cortex-m3", image, [*OPERATIONS, "setup", "protect", "state"])
+        figures = run("cortex-m3", image, [*OPERATIONS, "setup", "protect", "state", *["rsa"] * (image == "radio")])
         flash, static_ram = sizes("cortex-m3", archive)
         assert static_ram == 0
         library = sizes("cortex-m3", f"alone-{image}.elf")[0] - sizes("cortex-m3", "alone-bearssl.elf")[0]
         cells = [flash, library, figures["state"], figures["stack"], sizes("cortex-m3", f"node-{image}.elf")[0]]
-        work = f"{figures['setup'] / 1e6:.1f} M instructions | {figures['protect'] / 1e3:.0f} k instructions"
+        rsa = f"; {figures['rsa'] / 1e6:.1f} M with RSA" if "rsa" in figures else ""
+        work = f"{figures['setup'] / 1e6:.1f} M instructions{rsa} | {figures['protect'] / 1e3:.0f} k instructions"
         lines.append(f"| {name} | {' | '.join(f'{cell:,}' for cell in cells)} | {work} |")
     return lines
 

@@ -13,7 +13,7 @@ from pathlib import Path
 BUILDS = Path(__file__).resolve().parents[2] / ".firmware"
 END, ESCAPE = b"\xc0", b"\xdb"
 ESCAPED_END, ESCAPED_ESCAPE = b"\xdb\xdc", b"\xdb\xdd"
-STORAGE_SIZE = 4096
+STORAGE_SIZE = {"cortex-m3": 8192, "atmega2560": 4096}
 LONGEST_DATAGRAM = 2048
 
 
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("board", choices=["cortex-m3", "atmega2560"])
     parser.add_argument("--image", type=Path, help="by default the board's example with BearSSL")
     parser.add_argument("--state", type=Path, help="a folder for the node's storage; by default under .firmware")
-    parser.add_argument("--port", type=int, default=5683, help="the gateway's CoAP port on 127.0.0.1")
+    parser.add_argument("--port", type=int, default=5683, help="the gateway's CoAP or radio port on 127.0.0.1")
     parser.add_argument("--count", action="store_true", help="let QEMU's clock count instructions")
     arguments = parser.parse_args()
     image = (arguments.image or BUILDS / arguments.board / "node-bearssl.elf").resolve()
@@ -65,7 +65,7 @@ def main() -> None:
     state = arguments.state or BUILDS / "state" / image.parent.name / image.stem
     state.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (state / "storage.bin").exists():
-        (state / "storage.bin").write_bytes(b"\xff" * STORAGE_SIZE)
+        (state / "storage.bin").write_bytes(b"\xff" * STORAGE_SIZE[arguments.board])
 
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, lambda *_: sys.exit(0))

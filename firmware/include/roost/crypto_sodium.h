@@ -11,9 +11,12 @@ extern "C" {
 /* The context. Its members are private. */
 typedef struct roost_sodium_keys {
     uint8_t pair[64];
+    uint8_t ephemeral[32];
 } roost_sodium_keys;
 
 extern const roost_crypto_ops roost_sodium;
+/* In the target roost::sodium_session. It serves a radio link, but not a channel. */
+extern const roost_session_ops roost_sodium_session;
 
 #ifdef __cplusplus
 }

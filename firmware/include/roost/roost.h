@@ -27,16 +27,18 @@ typedef enum roost_status {
     ROOST_ACTING = 4,    /* nothing is sent until roost_finish_command */
 
     /* From roost_poll, which wants to be called again at once. So does ROOST_OK. */
-    ROOST_PAIRED = 16,      /* registered, and the trusted gateway signed the answer */
-    ROOST_UNVERIFIED = 17,  /* an answer lacked that proof; readings still go out, unless it was in a handshake */
-    ROOST_SENT = 18,        /* the oldest pack left, non-confirmable */
-    ROOST_ACCEPTED = 19,    /* the oldest pack is on the gateway's disk */
-    ROOST_DROPPED = 20,     /* the oldest pack was refused for good; see roost_last_code */
-    ROOST_REFUSED = 21,     /* the node will recover by itself if it can; see roost_last_code */
-    ROOST_UNANSWERED = 22,  /* every retransmission was lost; the node will try again */
-    ROOST_COMMAND = 23,     /* see roost_current_command */
-    ROOST_HANDED_OVER = 24, /* the node now trusts another gateway */
-    ROOST_SECURED = 25,     /* the channel's handshake is complete */
+    ROOST_PAIRED = 16,       /* registered, and the trusted gateway signed the answer */
+    ROOST_UNVERIFIED = 17,   /* an answer lacked that proof; readings still go out, unless it was in a handshake */
+    ROOST_SENT = 18,         /* the oldest pack left, non-confirmable */
+    ROOST_ACCEPTED = 19,     /* the oldest pack is on the gateway's disk */
+    ROOST_DROPPED = 20,      /* the oldest pack was refused for good; see roost_last_code */
+    ROOST_REFUSED = 21,      /* the node will recover by itself if it can; see roost_last_code */
+    ROOST_UNANSWERED = 22,   /* every retransmission was lost; the node will try again */
+    ROOST_COMMAND = 23,      /* see roost_current_command */
+    ROOST_HANDED_OVER = 24,  /* the node now trusts another gateway */
+    ROOST_SECURED = 25,      /* the channel's handshake is complete */
+    ROOST_LINKED = 26,       /* a radio link has a new key */
+    ROOST_LINK_REFUSED = 27, /* the link will try again; see roost_link_alert */
 
     ROOST_ERROR_ARGUMENT = -1,  /* a value outside its stated limits, or a call out of turn */
     ROOST_ERROR_MEMORY = -2,    /* the memory cannot hold this configuration's registration */

@@ -5,6 +5,7 @@
 #include "roost/roost.h"
 
 extern const roost_storage board_storage;
+extern const roost_storage board_link_storage; /* only where there is a radio link */
 extern const roost_clock board_clock;
 extern const roost_random board_random;
 

@@ -1,6 +1,9 @@
 /* Prints what each operation of board_crypto costs, for tools/costs.py. Its key is a constant, so that runs agree. */
 #include "board.h"
 #include "channel/channel.h"
+#include "link/link.h"
+
+#include <string.h>
 
 enum {
     PAINT = 0xc5,
@@ -65,6 +68,31 @@ static bool protect(const roost_crypto_ops *ops, void *context) {
 }
 #endif
 
+#ifdef WITH_RADIO
+static bool set_up(const roost_crypto_ops *ops, void *context) {
+    const roost_session_ops *session = board_crypto.session;
+    uint8_t secret[sizeof public_key];
+    roost_key ephemeral;
+    return session->ephemeral(context, seed, &ephemeral, secret) &&
+           session->agree(context, ephemeral, public_key, sizeof public_key, secret) && sign(ops, context) &&
+           verify(ops, context);
+}
+
+static bool set_up_with_rsa(const roost_crypto_ops *ops, void *context) {
+    static uint8_t modulus[RST_MODULUS_SIZE];
+    static uint8_t ciphertext[RST_MODULUS_SIZE];
+    memset(modulus, PAINT, sizeof modulus);
+    return rst_rsa_encrypt(modulus, seed, seed, ciphertext) && sign(ops, context) && verify(ops, context);
+}
+
+/* A full frame at ENC-MIC-32. */
+static bool protect(const roost_crypto_ops *ops, void *context) {
+    (void)ops, (void)context;
+    static uint8_t frame[ROOST_FRAME_MAX];
+    return rst_ccm_star(NULL, true, seed, seed, frame, 14, frame + 14, sizeof frame - 18, 4);
+}
+#endif
+
 static __attribute__((noinline)) void measure(const char *name, bool (*operation)(const roost_crypto_ops *, void *)) {
     volatile uint8_t top = 0;
     volatile uint8_t *lowest = stack_limit;
@@ -86,10 +114,16 @@ int main(void) {
     measure("generate", make_key);
     measure("sign", sign);
     measure("verify", verify);
-#ifdef WITH_OSCORE
+#ifdef WITH_SESSION
     measure("setup", set_up);
     measure("protect", protect);
+#endif
+#ifdef WITH_OSCORE
     board_report("state", sizeof(rst_channel_state));
+#endif
+#ifdef WITH_RADIO
+    measure("rsa", set_up_with_rsa);
+    board_report("state", sizeof(rst_link));
 #endif
     board_report("heap", (int32_t)board_crypto_heap());
     board_report("node", sizeof(roost_node));

@@ -1,4 +1,4 @@
-/* Like a radio, this holds one received datagram, and loses others until that one is taken. */
+/* Like a radio, this holds a few received datagrams, and loses others until one is taken. */
 #include "board.h"
 
 enum {
@@ -9,40 +9,53 @@ enum {
     LONGEST_ANSWER = 336
 };
 
-static volatile uint8_t frame[LONGEST_ANSWER];
-static volatile size_t frame_size;
-/* While it is set, the interrupt handler leaves the frame alone. */
-static volatile bool complete;
+/* A power of two. The fragments of a radio link come in bursts of up to five. */
+#ifdef __AVR__
+#define SLOTS 1
+#else
+#define SLOTS 8
+#endif
+
+static volatile struct {
+    uint8_t bytes[LONGEST_ANSWER];
+    size_t size;
+} slots[SLOTS];
+/* Only the interrupt handler counts the first, and it leaves the slots between the two alone. */
+static volatile uint8_t arrived, taken;
 
 void slip_take(uint8_t byte) {
+    static size_t size;
     static bool escaped;
     static bool losing;
     if (byte == END) {
-        complete = complete || frame_size > 0;
+        if (size > 0) {
+            slots[arrived % SLOTS].size = size;
+            arrived++;
+        }
+        size = 0;
         losing = false;
-    } else if (complete || losing) {
+    } else if ((uint8_t)(arrived - taken) == SLOTS || losing) {
         losing = true;
-    } else if (byte != ESCAPE && frame_size < sizeof frame) {
-        frame[frame_size++] = !escaped ? byte : byte == ESCAPED_END ? END : ESCAPE;
+    } else if (byte != ESCAPE && size < LONGEST_ANSWER) {
+        slots[arrived % SLOTS].bytes[size++] = !escaped ? byte : byte == ESCAPED_END ? END : ESCAPE;
     }
     escaped = byte == ESCAPE;
 }
 
 bool slip_has_datagram(void) {
-    return complete;
+    return arrived != taken;
 }
 
 static size_t receive(void *context, uint8_t *datagram, size_t capacity) {
     (void)context;
-    if (!complete) {
+    if (!slip_has_datagram()) {
         return 0;
     }
-    size_t size = frame_size < capacity ? frame_size : capacity;
-    for (size_t i = 0; i < size; i++) {
-        datagram[i] = frame[i];
+    size_t size = 0;
+    for (; size < slots[taken % SLOTS].size && size < capacity; size++) {
+        datagram[size] = slots[taken % SLOTS].bytes[size];
     }
-    frame_size = 0;
-    complete = false;
+    taken++;
     return size;
 }
 

@@ -4,6 +4,8 @@ if(ROOST_EXAMPLES)
   include(../bare-metal/images.cmake)
   if(TARGET roost_bearssl)
     add_images(oscore bearssl "WITH_SESSION;WITH_OSCORE" roost::oscore roost::bearssl_session)
+    add_images(radio bearssl "WITH_SESSION;WITH_RADIO" roost::link roost::zep roost::bearssl_session)
+    target_link_options(alone-radio.elf PRIVATE LINKER:-u,rst_ccm_star,-u,rst_rsa_encrypt)
   endif()
   # tools/costs.py finds the deepest stack in the call graph.
   target_compile_options(roost PRIVATE -fcallgraph-info=su)

@@ -33,14 +33,17 @@ static bool transfer(const char *name, int operation, size_t offset, const uint8
     return host_call(CLOSE, (uintptr_t)file, 0, 0) == 0 && whole;
 }
 
+/* The context is the number of a storage's first bank. */
+static size_t place(void *context, unsigned bank) {
+    return ((uintptr_t)context + bank) * BANK_SIZE;
+}
+
 static bool read_flash(void *context, unsigned bank, size_t offset, uint8_t *data, size_t size) {
-    (void)context;
-    return transfer("storage.bin", READ, bank * BANK_SIZE + offset, data, size);
+    return transfer("storage.bin", READ, place(context, bank) + offset, data, size);
 }
 
 static bool write_flash(void *context, unsigned bank, size_t offset, const uint8_t *data, size_t size) {
-    (void)context;
-    return transfer("storage.bin", WRITE, bank * BANK_SIZE + offset, data, size);
+    return transfer("storage.bin", WRITE, place(context, bank) + offset, data, size);
 }
 
 static bool erase_flash(void *context, unsigned bank) {
@@ -61,4 +64,6 @@ static bool fill(void *context, uint8_t *data, size_t size) {
 
 const roost_storage board_storage = {
     .read = read_flash, .write = write_flash, .erase = erase_flash, .bank_size = BANK_SIZE};
+const roost_storage board_link_storage = {
+    .context = (void *)2, .read = read_flash, .write = write_flash, .erase = erase_flash, .bank_size = BANK_SIZE};
 const roost_random board_random = {.fill = fill};

@@ -262,11 +262,7 @@ bool rst_edhoc_check_2(roost_node *node, const rst_proof *proof, rst_span creden
         !make_mac(node, MAC_2, proof, credential, mac)) {
         return false;
     }
-    unsigned difference = 0;
-    for (size_t i = 0; i < MAC_SIZE; i++) {
-        difference |= mac[i] ^ proof->mac[i];
-    }
-    return difference == 0 && extend_transcript(node, proof->plaintext, credential);
+    return rst_same_secret(mac, proof->mac, MAC_SIZE) && extend_transcript(node, proof->plaintext, credential);
 }
 
 bool rst_edhoc_put_3(roost_node *node, rst_span id, rst_span credential) {
