@@ -16,6 +16,7 @@ from rig import BUILDS, NON_CONFIRMABLE, RESET, ROOT, Gateway, Network, Program,
 WINDOW = 12
 RESERVATION = 1024
 BAD_REQUEST = 0x80
+ZEP_HEADER, SECURED_DATA, LEVEL_AT, ENC_MIC_32 = 32, 0x49, 9, 5
 ACCEPTED, UNVERIFIED, HANDED_OVER = (f"status {status} " for status in (19, 17, 24))
 
 
@@ -116,6 +117,44 @@ def blocks_pass_through_the_channel_signed_or_bare(gateway: Gateway, folder: Pat
         assert reading["protection"] == protection and len(reading["records"]) == 5
 
 
+def negotiates_a_link_and_keeps_it_through_a_reboot(board: str, library: str, gateway: Gateway, folder: Path) -> None:
+    network = Network(gateway, radio=True)
+    with example(board, library, folder, network) as node:
+        node.expect("link refused")
+        identity = node.identity()
+        assert gateway.call(f"/devices/{identity}")["state"] == "pending"
+        gateway.call("/devices", {"identity": identity})
+        node.expect("linked\npaired")
+        readings = gateway.readings(identity, count=40)
+    assert [(record["n"], record["v"]) for record in readings[-1]["records"]] == [("temp", 21.5)]
+    assert readings[-1]["protection"] == "signature"
+    secured = [datagram[ZEP_HEADER:] for datagram in network.up if datagram[ZEP_HEADER] == SECURED_DATA]
+    assert {frame[LEVEL_AT] for frame in secured} == {ENC_MIC_32} and max(map(len, secured)) <= 127
+    # Only if most readings took one frame each are there this few, the registration's included.
+    assert len(secured) < 2 * len(gateway.readings(identity))
+
+    network = Network(gateway, radio=True)
+    with example(board, library, folder, network) as node:
+        gateway.readings(identity, above=gateway.last_number(identity) + RESERVATION // 2)
+        assert gateway.command(identity, {"name": "valve", "value": 40})["state"] == "done"
+    assert {datagram[ZEP_HEADER] for datagram in network.up} == {SECURED_DATA}
+
+
+def every_level_and_exchange_of_the_link_carries_a_pack(gateway: Gateway, folder: Path) -> None:
+    for bit, level in enumerate([0, 4, 1, 5, 2, 6, 3, 7]):
+        library, exchange = ["bearssl", "sodium", "psa"][bit % 3], 1 + bit % 2
+        network = Network(gateway, radio=True)
+        options = [f"radio={1 << bit:02x}{exchange:02x}", *["other=6c6f742037"] * (bit > 5)]
+        with probe(library, folder / str(level), network, *options, "label=") as node:
+            node.process.wait()
+            gateway.call("/devices", {"identity": node.identity()})
+        with probe(library, folder / str(level), network, *options) as node:
+            node.expect(ACCEPTED)
+            assert len(gateway.readings(node.identity())[0]["records"]) == 5
+        secured = {datagram[ZEP_HEADER + LEVEL_AT] for datagram in network.up if datagram[ZEP_HEADER] == SECURED_DATA}
+        assert secured == {level} - {0} and UNVERIFIED not in node.output()
+
+
 def a_kit_registers_in_blocks_and_sends_every_kind_of_value(gateway: Gateway, folder: Path) -> None:
     libraries = ["bearssl", "sodium", "psa"]
     network = Network(gateway)
@@ -192,6 +231,7 @@ SCENARIOS: dict[str, Scenario] = {
         ("posix", "sodium", survives_a_reboot_a_reset_and_loss_and_obeys),
         ("cortex-m3", "oscore", keeps_secrets_through_a_revocation_a_reboot_and_loss),
         ("posix", "oscore", keeps_secrets_through_a_revocation_a_reboot_and_loss),
+        ("cortex-m3", "radio", negotiates_a_link_and_keeps_it_through_a_reboot),
         ("cortex-m3", "sodium", enrolls_and_publishes),
         ("cortex-m3", "psa", enrolls_and_publishes),
     ]
@@ -199,6 +239,7 @@ SCENARIOS: dict[str, Scenario] = {
     scenario.__name__: scenario
     for scenario in [
         blocks_pass_through_the_channel_signed_or_bare,
+        every_level_and_exchange_of_the_link_carries_a_pack,
         a_kit_registers_in_blocks_and_sends_every_kind_of_value,
         a_node_given_another_gateways_identity_still_publishes,
         a_node_reports_a_failure_and_follows_a_handover,
@@ -227,7 +268,7 @@ def main() -> int:
     chosen = [name for name in SCENARIOS if any(word in name for word in sys.argv[1:] or [""])]
     with (
         tempfile.TemporaryDirectory() as folder,
-        serve(Path(folder), "--challenge", "--window", str(WINDOW)) as gateway,
+        serve(Path(folder), "--challenge", "--window", str(WINDOW), "--radio-min-level", "none") as gateway,
         ThreadPoolExecutor(len(SCENARIOS)) as pool,
     ):
         return 0 if chosen and all(list(pool.map(functools.partial(passes, gateway), chosen))) else 1

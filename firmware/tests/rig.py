@@ -74,6 +74,7 @@ class Gateway:
     def __init__(self, program: Program, token: str) -> None:
         self.token = token
         self.port = int(program.expect(r"coap://127.0.0.1:(\d+)")[1])
+        self.radio_port = int(program.expect(r"ZEP on UDP port (\d+)")[1])
         self.url = program.expect(r"http://127.0.0.1:\d+")[0]
         self.ed25519 = program.expect(r"([0-9a-f]{32}) \(Ed25519")[1]
         self.p256 = program.expect(r"([0-9a-f]{32}) \(P-256")[1]
@@ -119,7 +120,7 @@ def serve(folder: Path, *flags: str) -> Iterator[Gateway]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ROOST_")}
     environment |= {"ROOST_ADMIN_TOKEN": token, "JAVA_OPTS": "-XX:TieredStopAtLevel=1"}
     command = [ROOT / "roost", "serve", "--data", folder / "data", "--bind", LOOPBACK, *flags]
-    environment |= {f"ROOST_{listener}_PORT": "0" for listener in ("COAP", "COAPS", "HTTP")}
+    environment |= {f"ROOST_{listener}_PORT": "0" for listener in ("COAP", "COAPS", "HTTP", "RADIO")}
     with Program(command, folder / "gateway.log", environment) as program:
         yield Gateway(program, token)
 
@@ -127,7 +128,7 @@ def serve(folder: Path, *flags: str) -> Iterator[Gateway]:
 class Network:
     """Relays one node's datagrams. `loses` is given each one, and how many came before it in its direction."""
 
-    def __init__(self, gateway: Gateway) -> None:
+    def __init__(self, gateway: Gateway, radio: bool = False) -> None:
         self.loses: Callable[[bytes, int], bool] = lambda *_: False
         self.up: list[bytes] = []
         self.down: list[bytes] = []
@@ -135,7 +136,7 @@ class Network:
         self._near = socket.socket(type=socket.SOCK_DGRAM)
         self._near.bind((LOOPBACK, 0))
         self._far = socket.socket(type=socket.SOCK_DGRAM)
-        self._far.connect((LOOPBACK, gateway.port))
+        self._far.connect((LOOPBACK, gateway.radio_port if radio else gateway.port))
         self.port: int = self._near.getsockname()[1]
         threading.Thread(target=self._relay, daemon=True).start()
 

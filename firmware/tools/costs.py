@@ -25,8 +25,8 @@ OPERATIONS = ["generate", "sign", "verify"]
 BOARDS = {"cortex-m3": ("Cortex-M3", "arm-none-eabi-", "instructions"), "atmega2560": ("ATmega2560", "avr-", "cycles")}
 LIBRARIES = {"bearssl": "BearSSL, P-256", "sodium": "libsodium, Ed25519", "psa": "Mbed TLS (PSA), P-256"}
 ROWS = [("cortex-m3", "bearssl"), ("cortex-m3", "sodium"), ("cortex-m3", "psa"), ("atmega2560", "bearssl")]
-# By image: the row's name, and Roost's archive.
-PARTS = {"oscore": ("EDHOC and OSCORE", "libroost_oscore.a"), "radio": ("The radio link", "libroost_link.a")}
+# By image: the row's name, and Roost's own code.
+PARTS = {"oscore": ("EDHOC and OSCORE", "libroost_oscore.a"), "radio": ("The radio link", "CMakeFiles/roost_link.dir/src/link/*.obj")}
 PAPERS = [
     "| *CC2538 (Cortex-M3)* [1] | micro-ecc, P-256, fast | 6,605 | | | | 0.489 s | 0.537 s | 0.595 s |",
     "| *CC2538 (Cortex-M3)* [1] | TweetNaCl, Ed25519 | 6,776 | | | | 3.518 s | 3.532 s | 7.047 s |",
@@ -36,9 +36,10 @@ PAPERS = [
 ]
 
 
-def sizes(board: str, file: str) -> tuple[int, int]:
+def sizes(board: str, pattern: str) -> tuple[int, int]:
     """Flash and static RAM."""
-    listing = subprocess.check_output([BOARDS[board][1] + "size", "--totals", BUILDS / board / file], text=True)
+    files = sorted((BUILDS / board).glob(pattern))
+    listing = subprocess.check_output([BOARDS[board][1] + "size", "--totals", *files], text=True)
     text, data, bss = map(int, listing.splitlines()[-1].split()[:3])
     return text + data, data + bss
 
@@ -88,9 +89,9 @@ def optional_parts() -> list[str]:
         sys.exit(f"over budget: {flash} bytes of flash for the channel")
     columns = "Roost's flash | Cryptography's flash | State | Peak stack | Whole example's flash"
     lines = [f"| Added on the Cortex-M3 | {columns} | A handshake | A reading |", "|---" * 8 + "|"]
-    for image, (name, archive) in PARTS.items():
+    for image, (name, code) in PARTS.items():
         figures = run("cortex-m3", image, [*OPERATIONS, "setup", "protect", "state", *["rsa"] * (image == "radio")])
-        flash, static_ram = sizes("cortex-m3", archive)
+        flash, static_ram = sizes("cortex-m3", code)
         assert static_ram == 0
         library = sizes("cortex-m3", f"alone-{image}.elf")[0] - sizes("cortex-m3", "alone-bearssl.elf")[0]
         cells = [flash, library, figures["state"], figures["stack"], sizes("cortex-m3", f"node-{image}.elf")[0]]
