@@ -26,7 +26,10 @@ BOARDS = {"cortex-m3": ("Cortex-M3", "arm-none-eabi-", "instructions"), "atmega2
 LIBRARIES = {"bearssl": "BearSSL, P-256", "sodium": "libsodium, Ed25519", "psa": "Mbed TLS (PSA), P-256"}
 ROWS = [("cortex-m3", "bearssl"), ("cortex-m3", "sodium"), ("cortex-m3", "psa"), ("atmega2560", "bearssl")]
 # By image: the row's name, and Roost's own code.
-PARTS = {"oscore": ("EDHOC and OSCORE", "libroost_oscore.a"), "radio": ("The radio link", "CMakeFiles/roost_link.dir/src/link/*.obj")}
+PARTS = {
+    "oscore": ("EDHOC and OSCORE", "libroost_oscore.a"),
+    "radio": ("The radio link", "CMakeFiles/roost_link.dir/src/link/*.obj"),
+}
 PAPERS = [
     "| *CC2538 (Cortex-M3)* [1] | micro-ecc, P-256, fast | 6,605 | | | | 0.489 s | 0.537 s | 0.595 s |",
     "| *CC2538 (Cortex-M3)* [1] | TweetNaCl, Ed25519 | 6,776 | | | | 3.518 s | 3.532 s | 7.047 s |",
