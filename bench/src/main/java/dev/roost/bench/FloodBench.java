@@ -50,6 +50,11 @@ final class FloodBench {
                     bench.forgeries(),
                     SOURCES,
                     i -> InetAddresses.forString("127.0.1." + (i + 1)));
+            bench.round(
+                    "the same, from 40 ports each",
+                    bench.forgeries(),
+                    40 * SOURCES,
+                    i -> InetAddresses.forString("127.0.2." + (i % SOURCES + 1)));
             bench.round("100 ports of the sensors' address", bench.forgeries(), SOURCES, i -> nat);
             bench.round(
                     "one authorized device, well signed",

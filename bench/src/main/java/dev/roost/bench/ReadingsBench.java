@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Confirmable readings, each on disk before its answer, beside one bare verification and beside the stock way. */
 final class ReadingsBench {
-    static final int WARM_UP_ROUNDS = 3;
+    static final int WARM_UP_ROUNDS = 5;
 
     private ReadingsBench() {}
 

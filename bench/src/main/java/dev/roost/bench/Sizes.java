@@ -8,7 +8,7 @@ final class Sizes {
     int devices = 10_000;
 
     @Option(names = "--rounds", description = "Measured rounds, after those that warm up.")
-    int rounds = 5;
+    int rounds = 7;
 
     @Option(names = "--readings", description = "Readings in each round.")
     int readings = 100_000;

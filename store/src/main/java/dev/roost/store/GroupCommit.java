@@ -31,7 +31,7 @@ final class GroupCommit implements AutoCloseable {
     private static final int BATCH = 1024;
 
     /** With several writers at work, commits keep this far apart, so that each carries many writes. */
-    private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(6);
+    private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private static final int BUSY_BATCH = 3;
     private static final Bulk<Boolean, Boolean> CATCH_UP = (sql, items) -> items;

@@ -10,12 +10,16 @@ import dev.roost.verifier.Identity;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.eclipse.californium.core.coap.CoAP.Code;
 
 /** {@code /s/<handle>/<n>}: a reading for the n-th link of a registration, in the fewest bytes. */
 public final class ShortPathResource implements Resource {
-    private static final Pattern INDEX = Pattern.compile("0|[1-9][0-9]?");
+    /** An index has one spelling. */
+    private static final Map<String, Integer> INDEXES =
+            IntStream.range(0, 100).boxed().collect(Collectors.toUnmodifiableMap(String::valueOf, index -> index));
 
     private final Ingest ingest;
     private final Mailboxes mailboxes;
@@ -52,7 +56,7 @@ public final class ShortPathResource implements Resource {
         if (path.size() != 3) {
             throw message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "a short path is /s/<handle>/<n>"));
         }
-        int index = INDEX.matcher(path.get(2)).matches() ? Integer.parseInt(path.get(2)) : -1;
+        int index = INDEXES.getOrDefault(path.get(2), -1);
         long handle = Handles.parse(path.get(1));
         Identity device = ingest.ownerOf(handle)
                 .orElseThrow(() -> message.orWorse(new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle")));

@@ -85,7 +85,7 @@ public final class ChannelServer {
 
     /** Whether a request is for {@link #open}. */
     public static boolean isProtected(Request request) {
-        return request.getOptions().hasOscore() || request.getOptions().hasOption(ChannelOptions.EDHOC);
+        return request.getOptions().hasOscore() || request.getOptions().getOtherOption(ChannelOptions.EDHOC) != null;
     }
 
     /** Takes an OSCORE request or a combined one. For a context in memory the future is complete on return. */

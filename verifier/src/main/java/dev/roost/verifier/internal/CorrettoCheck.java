@@ -1,5 +1,7 @@
 package dev.roost.verifier.internal;
 
+import static org.bouncycastle.util.Arrays.concatenate;
+
 import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,9 +11,11 @@ import java.security.NoSuchAlgorithmException;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.SignatureException;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
@@ -26,11 +30,13 @@ final class CorrettoCheck extends SignatureCheck {
     private static final ThreadLocal<Map<Curve, Signature>> ENGINES =
             ThreadLocal.withInitial(() -> new EnumMap<>(Curve.class));
 
+    private static final Map<Curve, byte[]> KEY_HEADS = new ConcurrentHashMap<>();
+
     private CorrettoCheck() {}
 
     @Override
     boolean verifiesEd25519(PublicPoint key, byte[] message, byte[] signature) {
-        return run(key, ED25519, message, signature);
+        return run(key, message, signature);
     }
 
     @Override
@@ -38,23 +44,18 @@ final class CorrettoCheck extends SignatureCheck {
         try {
             byte[] der =
                     StandardDSAEncoding.INSTANCE.encode(key.curve().parameters().getN(), r, s);
-            return run(
-                    key,
-                    new AlgorithmIdentifier(
-                            X9ObjectIdentifiers.id_ecPublicKey, key.curve().oid()),
-                    message,
-                    der);
+            return run(key, message, der);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static boolean run(PublicPoint key, AlgorithmIdentifier algorithm, byte[] message, byte[] signature) {
+    private static boolean run(PublicPoint key, byte[] message, byte[] signature) {
         // An engine that has thrown may hold a key that it has freed, and then fails for good. It is not put back.
         Map<Curve, Signature> idle = ENGINES.get();
         Signature engine = Objects.requireNonNullElseGet(idle.remove(key.curve()), () -> newEngine(key.curve()));
         try {
-            byte[] encoded = new SubjectPublicKeyInfo(algorithm, key.raw()).getEncoded();
+            byte[] encoded = concatenate(KEY_HEADS.computeIfAbsent(key.curve(), first -> headOf(key)), key.raw());
             engine.initVerify(new EncodedKey(key.curve() == Curve.ED25519 ? "EdDSA" : "EC", encoded));
             engine.update(message);
             boolean valid = engine.verify(signature);
@@ -62,6 +63,18 @@ final class CorrettoCheck extends SignatureCheck {
             return valid;
         } catch (InvalidKeyException | SignatureException e) {
             return false;
+        }
+    }
+
+    /** A SubjectPublicKeyInfo up to its point. */
+    private static byte[] headOf(PublicPoint key) {
+        AlgorithmIdentifier algorithm = key.curve() == Curve.ED25519
+                ? ED25519
+                : new AlgorithmIdentifier(
+                        X9ObjectIdentifiers.id_ecPublicKey, key.curve().oid());
+        try {
+            byte[] whole = new SubjectPublicKeyInfo(algorithm, key.raw()).getEncoded();
+            return Arrays.copyOf(whole, whole.length - key.raw().length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
