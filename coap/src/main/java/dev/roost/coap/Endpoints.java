@@ -11,6 +11,7 @@ import org.eclipse.californium.core.coap.option.OptionRegistry;
 import org.eclipse.californium.core.config.CoapConfig;
 import org.eclipse.californium.core.network.CoapEndpoint;
 import org.eclipse.californium.core.network.InMemoryMessageExchangeStore;
+import org.eclipse.californium.core.network.serialization.UdpDataSerializer;
 import org.eclipse.californium.elements.Connector;
 import org.eclipse.californium.elements.config.Configuration;
 import org.eclipse.californium.elements.config.SystemConfig;
@@ -94,7 +95,7 @@ final class Endpoints {
                 .setConfiguration(configuration)
                 .setConnector(connector)
                 .setMessageExchangeStore(exchanges)
-                .setOptionRegistry(options)
+                .setDataSerializerAndParser(new UdpDataSerializer(), new MessageParser(options))
                 .build();
         endpoint.setExecutors(dispatcher.protocol(), dispatcher.protocol());
         // A site needs the port that its socket got.

@@ -28,7 +28,7 @@ public sealed interface Reply {
 
         /** The Echo option (RFC 9175) of a 4.01. */
         public Optional<Option> echo() {
-            return response.getOptions().asSortedList().stream()
+            return response.getOptions().getOthers().stream()
                     .filter(option -> option.getNumber() == ECHO && code() == ResponseCode.UNAUTHORIZED)
                     .findFirst();
         }

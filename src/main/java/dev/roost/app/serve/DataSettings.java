@@ -100,7 +100,7 @@ final class DataSettings {
     // These wrap their Optional, which picocli would otherwise wrap once more.
     private record Age(Optional<Duration> limit) {}
 
-    private record Size(Optional<Long> limit) {}
+    record Size(Optional<Long> limit) {}
 
     private static final class AgeConverter implements ITypeConverter<Age> {
         @Override
@@ -116,7 +116,7 @@ final class DataSettings {
         }
     }
 
-    private static final class SizeConverter implements ITypeConverter<Size> {
+    static final class SizeConverter implements ITypeConverter<Size> {
         private static final Pattern FORM = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?) ?([MGT])(I?)B?");
 
         @Override

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.verifier.internal.Quote;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -50,6 +51,9 @@ final class SavedHistory {
                     "the history is not JSON as 'roost history --signed' writes it" + where + ": "
                             + Quote.of(e.getOriginalMessage()),
                     e);
+        } catch (CharConversionException e) {
+            // Jackson takes zero bytes at the start for UTF-32, and reports what follows as an I/O error.
+            throw new CommandFailure("the history is binary, not JSON as 'roost history --signed' writes it", e);
         }
     }
 

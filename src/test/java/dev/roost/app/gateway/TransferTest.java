@@ -67,6 +67,19 @@ class TransferTest extends WithGateway {
     }
 
     @Test
+    void theLargestSize1IsRefusedLikeAnyOther() {
+        RawClient client = gateway.newClient();
+        Request request = client.message(Code.POST, "/rd");
+        request.getOptions().setBlock1(0, true, 0).setSize1(Integer.MAX_VALUE);
+        // Californium cannot write 2^32 - 1. The option ends the datagram.
+        byte[] datagram = new UdpDataSerializer().getByteArray(request);
+        datagram[datagram.length - Integer.BYTES] = (byte) 0xff;
+
+        client.send(datagram);
+        expect(client.next(), "4.13 too-large");
+    }
+
+    @Test
     void theLimitIsExactAndIsRefusedEarlyWithSize1() {
         TestSensor sensor = gateway.enroll();
         int overhead = sensor.cose(sensor.topic(), longPack('x', 1000)).length - 1000;

@@ -232,6 +232,15 @@ class VerifyCommandTest {
     }
 
     @Test
+    void aBinaryFileIsNoHistory() throws IOException {
+        verify(
+                        new byte[] {0, 0, 0, '[', 127, 0, 0, 0},
+                        "--history",
+                        KEY.identity().toString())
+                .failedWith("the history is binary");
+    }
+
+    @Test
     void aWeakCurveNeedsItsFlag() throws IOException {
         SigningKey weak = new SigningKey(Curve.SECT163K1, new byte[] {7});
         String pk = Base64Url.encode(weak.publicPoint().encode());

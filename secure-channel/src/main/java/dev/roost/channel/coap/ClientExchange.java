@@ -5,6 +5,7 @@ import dev.roost.channel.Fault;
 import dev.roost.channel.edhoc.ErrorMessage;
 import dev.roost.channel.oscore.ContextKeys;
 import dev.roost.channel.oscore.OscoreOption;
+import dev.roost.coap.MessageParser;
 import dev.roost.verifier.internal.Quote;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 import org.eclipse.californium.core.coap.MessageFormatException;
@@ -15,7 +16,7 @@ import org.eclipse.californium.core.network.serialization.UdpDataParser;
 
 /** One protected request, and the check of its response or notifications (RFC 8613, sections 7.4.1 and 8.4). */
 public final class ClientExchange {
-    private static final UdpDataParser PARSER = new UdpDataParser(false, StandardOptionRegistry.STANDARD_OPTIONS);
+    private static final UdpDataParser PARSER = new MessageParser(StandardOptionRegistry.STANDARD_OPTIONS);
 
     private final ContextKeys keys;
     private final OscoreOption option;

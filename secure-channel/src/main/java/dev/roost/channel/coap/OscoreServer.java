@@ -7,6 +7,7 @@ import dev.roost.channel.Fault;
 import dev.roost.channel.oscore.ContextKeys;
 import dev.roost.channel.oscore.Contexts;
 import dev.roost.channel.oscore.ServerContext;
+import dev.roost.coap.MessageParser;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.californium.core.coap.CoAP.Code;
@@ -28,7 +29,7 @@ public final class OscoreServer {
     /** A critical inner option that is not in the registry gets a protected 4.02. It must have Echo. */
     public OscoreServer(Contexts contexts, OptionRegistry innerOptions) {
         this.contexts = contexts;
-        parser = new UdpDataParser(true, innerOptions);
+        parser = new MessageParser(innerOptions);
     }
 
     /** The future never fails. For a context in memory it is complete on return, so requests keep their order. */

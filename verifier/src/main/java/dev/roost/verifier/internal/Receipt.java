@@ -74,10 +74,9 @@ public record Receipt(long number, Status status, String text) {
                 && (!Cbor.is(text, CBORType.TextString) || text.AsString().getBytes(UTF_8).length > TEXT_BYTES)) {
             throw new Refusal(Reason.BAD_PAYLOAD, "a receipt's result (3) is text of at most " + TEXT_BYTES + " bytes");
         }
-        return new Receipt(
-                unsigned(map, NUMBER, "a receipt's command number"),
-                Status.of(unsigned(map, STATUS, "a receipt's status")),
-                text == null ? "" : text.AsString());
+        long number = unsigned(map, NUMBER, "a receipt's command number");
+        Status status = Status.of(unsigned(map, STATUS, "a receipt's status"));
+        return number == 0 ? NONE : new Receipt(number, status, text == null ? "" : text.AsString());
     }
 
     static long unsigned(CBORObject map, int label, String what) throws Refusal {

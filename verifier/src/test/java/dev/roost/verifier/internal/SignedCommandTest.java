@@ -142,6 +142,11 @@ class SignedCommandTest {
     }
 
     @Test
+    void aReceiptForCommandZeroIsNone() throws Refusal {
+        assertThat(Receipt.decode(HexFormat.of().parseHex("a301000201036178"))).isEqualTo(Receipt.NONE);
+    }
+
+    @Test
     void theTimeSinceTheRequestCountsTowardsTheExpiry() {
         assertThat(VALVE.hasExpired(Duration.ofSeconds(3539))).isFalse();
         assertThat(VALVE.hasExpired(Duration.ofMinutes(59))).isTrue();
