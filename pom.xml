@@ -27,6 +27,8 @@
     <module>radio</module>
     <module>src</module>
     <module>bench</module>
+    <module>fuzz</module>
+    <module>deploy</module>
   </modules>
 
   <properties>
@@ -130,6 +132,11 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.5.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.48.0</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>
