@@ -133,6 +133,9 @@
         <configuration>
           <!-- These tests spend half of their time waiting. -->
           <forkCount>3</forkCount>
+          <environmentVariables>
+            <SOFTHSM2_CONF>${project.build.directory}/softhsm2.conf</SOFTHSM2_CONF>
+          </environmentVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,6 @@
 package dev.roost.coap;
 
+import org.eclipse.californium.core.coap.Message;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
@@ -29,7 +30,12 @@ final class Datagrams {
         if (CoAP.getCodeClass(datagram[1] & 0xff) < CoAP.CodeClass.ERROR_RESPONSE.value) {
             return OptionalInt.empty();
         }
-        int text = new UdpDataParser().parseMessage(datagram).getPayloadSize();
+        Message refusal = new UdpDataParser().parseMessage(datagram);
+if (refusal.getOptions().hasContentFormat()) {
+// An EDHOC error is CBOR, which cannot be cut.
+return OptionalInt.empty();
+}
+int text = refusal.getPayloadSize();
         return OptionalInt.of(text == 0 ? datagram.length : datagram.length - text - 1);
     }
 

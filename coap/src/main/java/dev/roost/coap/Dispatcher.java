@@ -141,7 +141,7 @@ final class Dispatcher {
                                         Optional.of(opened.protect())),
                                 entrance);
                     } else if (result instanceof Tunnel.TurnedDown turnedDown) {
-                        refusals.refused(null, outer.peer(), turnedDown.refusal());
+                        refusals.refused(turnedDown.claimed().orElse(null), outer.peer(), turnedDown.refusal());
                         outer.transmit(turnedDown.response());
                         // A challenge is authentic, and its copy must get the same answer.
                         if (turnedDown.refusal().reason() != Reason.CHALLENGE) {

@@ -1,5 +1,7 @@
 package dev.roost.coap;
 
+import dev.roost.verifier.Identity;
+import java.util.Optional;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Channel;
 import java.util.List;
@@ -23,7 +25,7 @@ public interface Tunnel {
     sealed interface Result {}
 
     /** It is not served, and the channel has its own way to say so. */
-    record TurnedDown(Response response, Refusal refusal) implements Result {}
+    record TurnedDown(Response response, Refusal refusal, Optional<Identity> claimed) implements Result {}
 
     /** Each response to the inner request goes through the function, which gives an error once the channel has ended. */
     record Opened(Request inner, Channel channel, UnaryOperator<Response> protect) implements Result {}

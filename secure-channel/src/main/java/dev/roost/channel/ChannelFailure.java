@@ -1,5 +1,7 @@
 package dev.roost.channel;
 
+import dev.roost.verifier.Identity;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A verdict against a message. It has no stack trace, because floods produce these by the thousand. */
@@ -8,18 +10,33 @@ public class ChannelFailure extends Exception {
 
     private final Fault fault;
     private final String explanation;
+private final transient @Nullable Identity peer;
 
     public ChannelFailure(Fault fault, String explanation) {
         this(fault, explanation, null);
     }
 
     public ChannelFailure(Fault fault, String explanation, @Nullable Throwable cause) {
-        super(null, cause, false, false);
+this(fault, explanation, cause, null);
+}
+
+private ChannelFailure(Fault fault, String explanation, @Nullable Throwable cause, @Nullable Identity peer) {
+super(null, cause, false, false);
+this.peer = peer;
         this.fault = fault;
         this.explanation = explanation;
     }
 
-    public Fault fault() {
+    /** The same failure, of a message that came in this peer's name. */
+public ChannelFailure inNameOf(Identity claimed) {
+return new ChannelFailure(fault, explanation, getCause(), claimed);
+}
+
+public Optional<Identity> peer() {
+return Optional.ofNullable(peer);
+}
+
+public Fault fault() {
         return fault;
     }
 

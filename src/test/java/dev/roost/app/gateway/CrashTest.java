@@ -1,5 +1,9 @@
 package dev.roost.app.gateway;
 
+import java.util.HexFormat;
+import dev.roost.app.channels.OscorePeer;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -117,14 +121,17 @@ class CrashTest {
 
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
-    void sigkillUnderLoadLosesNothingAcknowledgedStoresNothingTwiceAndAcceptsNoReplay() {
+    void sigkillUnderLoadLosesNothingAcknowledgedStoresNothingTwiceAndAcceptsNoReplay() throws Exception {
         try (TestGateway gateway = TestGateway.asProcess(folder, "--enrollment", "open")) {
             List<Sender> senders = Stream.generate(() -> new Sender(gateway.enroll()))
                     .limit(SENSORS)
                     .toList();
-            Random moments = new Random(1);
+            OscorePeer sleeper = new OscorePeer(gateway, gateway.enroll());
+Random moments = new Random(1);
             for (int crash = 0; crash < KILLS; crash++) {
-                RawClient installer = gateway.newClient();
+                Request recorded = sleeper.protect(sleeper.reading(crash)).outer();
+sleeper.transmit(recorded);
+RawClient installer = gateway.newClient();
                 AtomicBoolean killed = new AtomicBoolean();
                 CompletableFuture<Map<TestSensor, String>> newcomers = CompletableFuture.supplyAsync(
                         () -> registerUntil(killed, installer), task -> new Thread(task).start());
@@ -136,7 +143,8 @@ class CrashTest {
                 Map<TestSensor, String> registered = newcomers.join();
                 gateway.start();
 
-                assertThat(registered)
+assertResumesWithoutAHandshake(gateway, sleeper, recorded, crash);
+assertThat(registered)
                         .isNotEmpty()
                         .allSatisfy((sensor, handle) -> assertThat(gateway.put(
                                                 "/s/" + handle + "/0", sensor.cose(sensor.topic(), TestSensor.senml(0)))
@@ -160,8 +168,18 @@ class CrashTest {
         }
     }
 
-    @Test
-    void sigtermAnswersEverythingThatItStores() {
+    private static void assertResumesWithoutAHandshake(TestGateway gateway, OscorePeer sleeper, Request recorded, int crash) throws Exception {
+sleeper.transmit(recorded);
+assertThat(sleeper.publish(-1).outcome()).isEqualTo("2.04");
+assertThat(sleeper.transmit(recorded).getPayloadString()).isEqualTo("Replay detected");
+assertThat(gateway.history(sleeper.identity())).hasSize(2 * (crash + 1));
+assertThat(sleeper.wire.stream().filter(Response.class::isInstance).map(response -> response.getOptions().getOscore())
+ .filter(option -> option != null && option.length > 0).map(HexFormat.of()::formatHex))
+ .as("the numbers of the gateway's challenges").hasSize(2 * (crash + 1)).doesNotHaveDuplicates();
+}
+
+@Test
+void sigtermAnswersEverythingThatItStores() {
         try (TestGateway gateway = TestGateway.asProcess(folder)) {
             List<Sender> senders = Stream.generate(() -> new Sender(gateway.enroll()))
                     .limit(SENSORS)

@@ -1,5 +1,6 @@
 package dev.roost.channel.coap;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.channel.ChannelFailure;
@@ -126,7 +127,8 @@ public final class ChannelServer {
                 .orElseThrow(() -> new ChannelFailure(Fault.NOT_ADMITTED, "an X25519 key has no identity"));
         return admission
                 .enter(peer, from)
-                .thenComposeAsync(admitted -> contexts.establish(peer.identity(), session.oscore()), workers);
+                .thenComposeAsync(admitted -> contexts.establish(peer.identity(), session.oscore()), workers)
+.exceptionallyCompose(thrown -> CompletableFuture.failedFuture(Errors.of(thrown).inNameOf(peer.identity())));
     }
 
     private static Outcome refuseCombined(ChannelFailure failure) {

@@ -42,7 +42,8 @@ public record EdhocResource(ChannelServer server, Responder responder) implement
         }
         call.respondWhen(server.handshake(call.payload(), call.peer()).thenApply(outcome -> {
             if (outcome instanceof Outcome.Refused refused) {
-                var unused = call.refusing(Errors.asRefusal(refused.failure()));
+                refused.failure().peer().ifPresent(call::inNameOf);
+var unused = call.refusing(Errors.asRefusal(refused.failure()));
                 return answer(refused.response());
             }
             return answer(((Outcome.Answered) outcome).response());

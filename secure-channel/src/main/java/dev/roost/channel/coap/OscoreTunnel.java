@@ -33,7 +33,7 @@ public record OscoreTunnel(ChannelServer server) implements Tunnel {
                         response -> protect(opened, response));
             }
             Outcome.Refused refused = (Outcome.Refused) outcome;
-            return new TurnedDown(refused.response(), Errors.asRefusal(refused.failure()));
+            return new TurnedDown(refused.response(), Errors.asRefusal(refused.failure()), refused.failure().peer());
         });
     }
 

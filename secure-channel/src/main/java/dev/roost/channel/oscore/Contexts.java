@@ -1,5 +1,6 @@
 package dev.roost.channel.oscore;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.bouncycastle.util.Arrays.concatenate;
@@ -80,11 +81,7 @@ public final class Contexts {
                 .thenCompose(store::find)
                 .thenComposeAsync(
                         found -> {
-                            try {
-                                return load(found.orElseThrow(Contexts::unknown), request);
-                            } catch (ChannelFailure e) {
-                                return CompletableFuture.<ServerContext>failedFuture(e);
-                            }
+                            try { return load(found.orElseThrow(Contexts::unknown), request); } catch (ChannelFailure e) { return CompletableFuture.<ServerContext>failedFuture(found.map(stored -> e.inNameOf(stored.peer())).orElse(e)); }
                         },
                         workers)
                 .whenComplete((loaded, failure) -> lookups.release());

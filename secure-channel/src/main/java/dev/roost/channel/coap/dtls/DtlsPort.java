@@ -1,5 +1,6 @@
 package dev.roost.channel.coap.dtls;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.primitives.Ints;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.channel.PreSharedKeys;
@@ -74,7 +75,8 @@ public final class DtlsPort implements SecurePort {
                 .setSessionListener(sessions)
                 .setDatagramFilter(sessions)
                 .build());
-        connectors.removeIf(old -> !old.isRunning());
+        connector.setAlertHandler(sessions);
+connectors.removeIf(old -> !old.isRunning());
         connectors.add(connector);
         return connector;
     }
@@ -118,7 +120,7 @@ public final class DtlsPort implements SecurePort {
         return identityOf(source.getPeerIdentity()).map(peer -> new Channel(Protection.DTLS, peer));
     }
 
-    private static Optional<Identity> identityOf(Principal peer) {
+    static Optional<Identity> identityOf(@Nullable Principal peer) {
         return peer instanceof ExtensiblePrincipal<?> known
                 ? Optional.ofNullable(known.getExtendedInfo().get(IDENTITY, Identity.class))
                 : Optional.empty();

@@ -16,7 +16,7 @@ import org.eclipse.californium.scandium.dtls.cipher.XECDHECryptography.Supported
 import org.eclipse.californium.scandium.dtls.x509.CertificateProvider;
 import org.eclipse.californium.scandium.util.ServerNames;
 
-/** Shows the gateway's P-256 key, or its Ed25519 key to a client that offers no ECDSA. */
+/** Shows the gateway's P-256 key, or its Ed25519 key to a client that offers no ECDSA on P-256. */
 final class OwnKeys implements CertificateProvider {
     private final KeyPair p256;
     private final KeyPair ed25519;
@@ -38,9 +38,7 @@ final class OwnKeys implements CertificateProvider {
             List<CertificateKeyAlgorithm> algorithms,
             List<SignatureAndHashAlgorithm> signatures,
             List<SupportedGroup> curves) {
-        if (signatures != null
-                && signatures.contains(SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519)
-                && !signatures.contains(SignatureAndHashAlgorithm.SHA256_WITH_ECDSA)) {
+        if (signatures.contains(SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519) && !(signatures.contains(SignatureAndHashAlgorithm.SHA256_WITH_ECDSA) && curves.contains(SupportedGroup.secp256r1))) {
             return new CertificateIdentityResult(id, ed25519.getPrivate(), ed25519.getPublic());
         }
         return chain.isEmpty()

@@ -1,5 +1,7 @@
 package dev.roost.channel.coap.dtls;
 
+import org.eclipse.californium.scandium.AlertHandler;
+import org.eclipse.californium.scandium.dtls.AlertMessage;
 import com.google.common.base.Throwables;
 import dev.roost.coap.RefusalListener;
 import dev.roost.registry.Handshakes;
@@ -22,7 +24,7 @@ import org.eclipse.californium.scandium.dtls.SessionAdapter;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the registry of each proven key, and the operator of each failed handshake and bad record. */
-final class Sessions extends SessionAdapter implements DatagramFilter {
+final class Sessions extends SessionAdapter implements DatagramFilter, AlertHandler {
     private final DatagramFilter ordinary = new DtlsDatagramFilter();
     private final Handshakes handshakes;
     private final RefusalListener refusals;
@@ -42,8 +44,7 @@ final class Sessions extends SessionAdapter implements DatagramFilter {
                         .join();
             }
         } catch (Refusal | CompletionException e) {
-            throw new KeyCheck.Unwelcome(
-                    null,
+            throw new KeyCheck.Unwelcome(DtlsPort.identityOf(context.getSession().getPeerIdentity()).orElse(null),
                     Throwables.getRootCause(e) instanceof Refusal refusal
                             ? refusal
                             : new Refusal(Reason.OVERLOADED, "the gateway cannot store now"));
@@ -65,7 +66,7 @@ final class Sessions extends SessionAdapter implements DatagramFilter {
 
     @Override
     public boolean onMacError(org.eclipse.californium.scandium.dtls.Record record, Connection connection) {
-        note(null, record.getPeerAddress(), new Refusal(Reason.BAD_TAG, "a DTLS record does not decrypt"));
+        note(DtlsPort.identityOf(connection.getEstablishedPeerIdentity()).orElse(null), record.getPeerAddress(), new Refusal(Reason.BAD_TAG, connection.hasOngoingHandshake() ? "a DTLS handshake does not decrypt, as with a wrong pre-shared key" : "a DTLS record does not decrypt"));
         return false;
     }
 
@@ -79,7 +80,15 @@ final class Sessions extends SessionAdapter implements DatagramFilter {
         return ordinary.onReceiving(record, connection);
     }
 
-    /** A session has no address once another has taken it. */
+    /** Scandium says nothing of such a handshake until it times out. */
+@Override
+public void onAlert(InetSocketAddress peer, AlertMessage alert) {
+if (alert.getDescription() == AlertMessage.AlertDescription.UNKNOWN_PSK_IDENTITY) {
+note(null, peer, new Refusal(Reason.NOT_AUTHORIZED, "DTLS: no pre-shared key has this name, which is an identity in lower case"));
+}
+}
+
+/** A session has no address once another has taken it. */
     private void note(@Nullable Identity identity, @Nullable InetSocketAddress peer, Refusal refusal) {
         refusals.refused(identity, peer == null ? new InetSocketAddress(0) : peer, refusal);
     }

@@ -1,0 +1,77 @@
+package dev.roost.app.channels;
+
+import java.util.Arrays;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.net.SocketAddress;
+import java.io.UncheckedIOException;
+
+/** Carries one client's datagrams to a port on loopback, from a port that can change. */
+final class Nat implements AutoCloseable {
+    final List<byte[]> sent = new CopyOnWriteArrayList<>();
+    private final DatagramSocket inside = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+    private final InetSocketAddress gateway;
+    private volatile DatagramSocket outside;
+    private volatile SocketAddress client;
+
+    private interface Route {
+        void pass(DatagramPacket packet) throws IOException;
+    }
+
+    Nat(int gatewayPort) throws IOException {
+        gateway = new InetSocketAddress(InetAddress.getLoopbackAddress(), gatewayPort);
+        changePort();
+        carry(inside, packet -> {
+            client = packet.getSocketAddress();
+            byte[] datagram = Arrays.copyOf(packet.getData(), packet.getLength());
+            sent.add(datagram);
+            inject(datagram);
+        });
+    }
+
+    int port() {
+        return inside.getLocalPort();
+    }
+
+    void inject(byte[] datagram) throws IOException {
+        outside.send(new DatagramPacket(datagram, datagram.length, gateway));
+    }
+
+    void changePort() throws IOException {
+        DatagramSocket old = outside;
+        outside = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+        carry(outside, packet -> inside.send(new DatagramPacket(packet.getData(), packet.getLength(), client)));
+        if (old != null) {
+            old.close();
+        }
+    }
+
+    private static void carry(DatagramSocket from, Route route) {
+        Thread thread = new Thread(() -> {
+            try {
+                while (true) {
+                    DatagramPacket packet = new DatagramPacket(new byte[2048], 2048);
+                    from.receive(packet);
+                    route.pass(packet);
+                }
+            } catch (IOException e) {
+                if (!from.isClosed()) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }, "nat");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() {
+        inside.close();
+        outside.close();
+    }
+}
