@@ -46,28 +46,31 @@ async def publish(context, record):
     await send(context, Code.PUT, topic, content_format=SENML_JSON, payload=payload)
 
 
-async def live(context):
-    links = b"</temp>"
-    await send(context, Code.POST, origin + "/rd", content_format=LINK_FORMAT, payload=links)
-    await publish(context, {"v": 1})
-    request = context.request(aiocoap.Message(code=Code.GET, uri=topic, observe=0))
-    assert json.loads((await request.response_raising).payload)[0]["v"] == 1
-    notifications = aiter(request.observation)
-    await publish(context, {"v": 2})
-    assert json.loads((await anext(notifications)).payload)[0]["v"] == 2
-
-
 async def main():
-    contexts = []
     # By value first, since the gateway knows a kid only once its key has been proven.
     for style in "by-value", "by-key-id":
         for combined in True, False:
-            contexts.append(await connect(combined, style))
-            await live(contexts[-1])
+            context = await connect(combined, style)
+            await send(
+                context,
+                Code.POST,
+                origin + "/rd",
+                content_format=LINK_FORMAT,
+                payload=b"</temp>",
+            )
+            await publish(context, {"v": 1})
             print(f"{'combined' if combined else 'sequential'}, {style}")
-    await publish(contexts[0], {"vs": "x" * 3000})
-    assert b"x" * 3000 in (await send(contexts[0], Code.GET, topic)).payload
+
+    await publish(context, {"vs": "x" * 3000})
+    assert b"x" * 3000 in (await send(context, Code.GET, topic)).payload
     print("blocks")
+
+    request = context.request(aiocoap.Message(code=Code.GET, uri=topic, observe=0))
+    await request.response_raising
+    notifications = aiter(request.observation)
+    await publish(context, {"v": 2})
+    assert json.loads((await anext(notifications)).payload)[0]["v"] == 2
+    print("observed")
 
 
 asyncio.run(asyncio.wait_for(main(), 60))

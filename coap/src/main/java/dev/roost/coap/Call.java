@@ -294,6 +294,10 @@ public final class Call {
         Response outer = tunnel.map(protect -> protect.apply(response)).orElse(response);
         ObserveRelation relation = exchange.getRelation();
         if (relation != null && isTunnelled() && !outer.isNotification()) {
+            if (relation.isEstablished()) {
+                // Reopens the exchange, which Californium does only for a relation that goes on.
+                exchange.retransmitResponse();
+            }
             // Outside, even an error is a 2.04, which Californium would turn into a notification.
             relation.onSend(outer);
         }

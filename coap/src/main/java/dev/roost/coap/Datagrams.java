@@ -1,11 +1,11 @@
 package dev.roost.coap;
 
-import org.eclipse.californium.core.coap.Message;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.Message;
 import org.eclipse.californium.core.coap.Response;
 import org.eclipse.californium.core.network.serialization.UdpDataParser;
 import org.eclipse.californium.core.network.serialization.UdpDataSerializer;
@@ -31,11 +31,11 @@ final class Datagrams {
             return OptionalInt.empty();
         }
         Message refusal = new UdpDataParser().parseMessage(datagram);
-if (refusal.getOptions().hasContentFormat()) {
-// An EDHOC error is CBOR, which cannot be cut.
-return OptionalInt.empty();
-}
-int text = refusal.getPayloadSize();
+        if (refusal.getOptions().hasContentFormat()) {
+            // An EDHOC error is CBOR, which cannot be cut.
+            return OptionalInt.empty();
+        }
+        int text = refusal.getPayloadSize();
         return OptionalInt.of(text == 0 ? datagram.length : datagram.length - text - 1);
     }
 

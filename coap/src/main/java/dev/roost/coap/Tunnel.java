@@ -1,10 +1,10 @@
 package dev.roost.coap;
 
 import dev.roost.verifier.Identity;
-import java.util.Optional;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Channel;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.eclipse.californium.core.coap.Request;

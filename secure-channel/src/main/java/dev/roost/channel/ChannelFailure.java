@@ -10,33 +10,33 @@ public class ChannelFailure extends Exception {
 
     private final Fault fault;
     private final String explanation;
-private final transient @Nullable Identity peer;
+    private final transient @Nullable Identity peer;
 
     public ChannelFailure(Fault fault, String explanation) {
         this(fault, explanation, null);
     }
 
     public ChannelFailure(Fault fault, String explanation, @Nullable Throwable cause) {
-this(fault, explanation, cause, null);
-}
+        this(fault, explanation, cause, null);
+    }
 
-private ChannelFailure(Fault fault, String explanation, @Nullable Throwable cause, @Nullable Identity peer) {
-super(null, cause, false, false);
-this.peer = peer;
+    private ChannelFailure(Fault fault, String explanation, @Nullable Throwable cause, @Nullable Identity peer) {
+        super(null, cause, false, false);
+        this.peer = peer;
         this.fault = fault;
         this.explanation = explanation;
     }
 
     /** The same failure, of a message that came in this peer's name. */
-public ChannelFailure inNameOf(Identity claimed) {
-return new ChannelFailure(fault, explanation, getCause(), claimed);
-}
+    public ChannelFailure inNameOf(Identity claimed) {
+        return new ChannelFailure(fault, explanation, getCause(), claimed);
+    }
 
-public Optional<Identity> peer() {
-return Optional.ofNullable(peer);
-}
+    public Optional<Identity> peer() {
+        return Optional.ofNullable(peer);
+    }
 
-public Fault fault() {
+    public Fault fault() {
         return fault;
     }
 

@@ -79,7 +79,8 @@ record Restore(Path backup, Aftermath aftermath, Consumer<String> report) {
     }
 
     private static String catchUp(Path file, Path later) {
-        String lost = "Devices and kits revoked since the backup are admitted again: revoke them before you serve.";
+        String lost =
+                "Devices, kits, applications and pre-shared keys revoked since the backup are admitted again: revoke them before you serve.";
         try {
             return Files.exists(later)
                     ? "Revocations kept from the data that was here: " + RestoreTables.catchUp(file, later) + "."

@@ -1,16 +1,16 @@
 package dev.roost.app.channels;
 
-import com.upokecenter.cbor.CBORObject;
-import org.eclipse.californium.core.coap.CoAP.Code;
-import java.io.IOException;
-import java.util.List;
-import dev.roost.verifier.internal.Protection;
-import dev.roost.app.testing.TestSensor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.roost.app.testing.Reply;
+
+import com.upokecenter.cbor.CBORObject;
+import dev.roost.app.testing.TestSensor;
+import dev.roost.verifier.internal.Protection;
+import java.io.IOException;
+import java.util.List;
+import org.eclipse.californium.core.coap.CoAP.Code;
 
 class ApplicationTest extends WithChannels {
     @Override
@@ -26,7 +26,8 @@ class ApplicationTest extends WithChannels {
         expect(device.publish(1), "2.01");
         String own = "?ep=" + device.identity();
 
-        for (String target : List.of(device.sensor().topic(), "/rd-lookup/res" + own, "/rd-lookup/ep" + own, "/ps?count=1")) {
+        for (String target :
+                List.of(device.sensor().topic(), "/rd-lookup/res" + own, "/rd-lookup/ep" + own, "/ps?count=1")) {
             expect(gateway.coap().get(target), "4.01 channel-required");
             expect(gateway.coap().observe(target), "4.01 channel-required");
             expect(device.request(Code.GET, target), "4.03 not-authorized");
@@ -61,7 +62,11 @@ class ApplicationTest extends WithChannels {
         Peer reader = open(Peer.application(channel, gateway, "\"own\":false"));
         String registration = "/rd?base=coap://lamp.example&ep=lamp-" + channel;
         String data = "/ps/data/porch-" + channel;
-        byte[] topic = CBORObject.NewMap().Add(0, "porch-" + channel).Add(1, data).Add(2, "core.ps.data").EncodeToBytes();
+        byte[] topic = CBORObject.NewMap()
+                .Add(0, "porch-" + channel)
+                .Add(1, data)
+                .Add(2, "core.ps.data")
+                .EncodeToBytes();
         byte[] on = "on".getBytes(UTF_8);
         expect(reader.register(registration, "</light>"), "4.03 not-authorized");
         expect(reader.request(Code.POST, "/ps", 606, topic), "4.03 not-authorized");
@@ -80,7 +85,9 @@ class ApplicationTest extends WithChannels {
         expect(owner.request(Code.POST, location), "2.04");
         assertThat(reader.observe(data).text()).isEqualTo("on");
 
-        assertThat(gateway.http("DELETE", "/api/v1/applications/" + owner.identity(), null).statusCode()).isEqualTo(200);
+        assertThat(gateway.http("DELETE", "/api/v1/applications/" + owner.identity(), null)
+                        .statusCode())
+                .isEqualTo(200);
 
         expect(reader.next(), "4.04 unknown-topic");
         await().until(() -> rival.register(registration, "</dark>").code().equals("2.01"));

@@ -1,18 +1,19 @@
 package dev.roost.app.channels;
 
-import org.eclipse.californium.core.coap.CoAP.Code;
-import dev.roost.app.command.CommandApi;
-import dev.roost.app.history.EventStream;
-import java.util.HexFormat;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.roost.verifier.internal.Protection;
-import dev.roost.app.testing.TestSensor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.roost.app.command.CommandApi;
+import dev.roost.app.history.EventStream;
 import dev.roost.app.testing.Reply;
+import dev.roost.app.testing.TestSensor;
+import dev.roost.verifier.internal.Protection;
+import java.io.IOException;
+import java.util.HexFormat;
+import org.eclipse.californium.core.coap.CoAP.Code;
 
 /** What a device may do inside either channel. */
 class DeviceChannelTest extends WithChannels {
@@ -28,7 +29,13 @@ class DeviceChannelTest extends WithChannels {
         assertThat(gateway.device(sensor.identity).get("lifetime").asInt()).isEqualTo(600);
         assertThat(gateway.coap().get(lookup + "&et=probe").links()).hasSize(1);
         expect(peer.publish(1), "2.01");
-        expect(peer.request(Code.PUT, "/s/" + sensor.handle + "/0", 112, HexFormat.of().parseHex("81a10202")), "2.04");
+        expect(
+                peer.request(
+                        Code.PUT,
+                        "/s/" + sensor.handle + "/0",
+                        112,
+                        HexFormat.of().parseHex("81a10202")),
+                "2.04");
         expect(peer.request(Code.PUT, sensor.topic(), 110, "[{".getBytes(UTF_8)), "4.00 bad-payload");
         expect(peer.request(Code.DELETE, location), "2.02");
 
@@ -68,9 +75,17 @@ class DeviceChannelTest extends WithChannels {
         expect(peer.request(Code.PUT, other.topic(), 18, first), "2.01");
         expect(gateway.publish(other, 2), "2.04");
         expect(peer.request(Code.PUT, other.topic(), 18, first), "4.01 replay");
-        expect(peer.request(Code.PUT, peer.sensor().topic(), 18, other.cose(peer.sensor().topic(), TestSensor.senml(1))), "4.01 bad-signature");
+        expect(
+                peer.request(
+                        Code.PUT,
+                        peer.sensor().topic(),
+                        18,
+                        other.cose(peer.sensor().topic(), TestSensor.senml(1))),
+                "4.01 bad-signature");
 
-        assertThat(gateway.history(other.identity)).extracting(item -> item.get("protection").asText()).containsExactly("signature", "signature");
+        assertThat(gateway.history(other.identity))
+                .extracting(item -> item.get("protection").asText())
+                .containsExactly("signature", "signature");
     }
 
     @OnBothChannels
@@ -89,7 +104,10 @@ class DeviceChannelTest extends WithChannels {
             assertThat(event.get("protection").asText()).isEqualTo(channel.toString());
             assertThat(event.get("sequence").isNull()).isTrue();
         }
-        assertThat(gateway.http("GET", "/api/v1/devices/" + sensor.identity + "/readings.csv", null).body().lines().skip(1))
+        assertThat(gateway.http("GET", "/api/v1/devices/" + sensor.identity + "/readings.csv", null)
+                        .body()
+                        .lines()
+                        .skip(1))
                 .extracting(row -> row.substring(row.lastIndexOf(',') + 1))
                 .containsExactly("signature", channel.toString());
         assertThat(gateway.coap().get(sensor.topic()).value()).isEqualTo(2);

@@ -1,39 +1,40 @@
 package dev.roost.app.channels;
 
-import org.eclipse.californium.elements.AddressEndpointContext;
-import org.eclipse.californium.scandium.dtls.pskstore.AdvancedSinglePskStore;
-import java.util.concurrent.BlockingQueue;
-import org.eclipse.californium.core.coap.CoAP;
-import org.eclipse.californium.core.coap.CoAP.Code;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import org.eclipse.californium.scandium.DTLSConnector;
-import org.eclipse.californium.scandium.dtls.DTLSSession;
-import dev.roost.channel.coap.dtls.DtlsClient;
-import org.eclipse.californium.scandium.config.DtlsConfig;
-import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
-import org.eclipse.californium.core.coap.EmptyMessage;
-import org.eclipse.californium.scandium.dtls.Handshaker;
-import java.io.IOException;
-import dev.roost.verifier.Identity;
-import dev.roost.channel.IdentityKey;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import org.eclipse.californium.core.coap.Message;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.roost.app.testing.RawClient;
-import org.eclipse.californium.elements.RawData;
-import org.eclipse.californium.core.coap.Request;
-import org.eclipse.californium.scandium.dtls.SessionAdapter;
+import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.app.testing.TestSensor;
+import dev.roost.channel.IdentityKey;
+import dev.roost.channel.coap.dtls.DtlsClient;
+import dev.roost.verifier.Identity;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.EmptyMessage;
+import org.eclipse.californium.core.coap.Message;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Token;
 import org.eclipse.californium.core.network.serialization.UdpDataParser;
 import org.eclipse.californium.core.network.serialization.UdpDataSerializer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import dev.roost.app.testing.Reply;
-import org.eclipse.californium.core.coap.Token;
-import java.util.concurrent.LinkedBlockingQueue;
+import org.eclipse.californium.elements.AddressEndpointContext;
+import org.eclipse.californium.elements.RawData;
+import org.eclipse.californium.scandium.DTLSConnector;
+import org.eclipse.californium.scandium.config.DtlsConfig;
+import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
+import org.eclipse.californium.scandium.dtls.DTLSSession;
+import org.eclipse.californium.scandium.dtls.Handshaker;
+import org.eclipse.californium.scandium.dtls.SessionAdapter;
+import org.eclipse.californium.scandium.dtls.pskstore.AdvancedSinglePskStore;
 
 /** CoAP by hand over Scandium, so that nothing is retransmitted or repaired unseen. */
 final class DtlsPeer implements Peer {
@@ -94,7 +95,10 @@ final class DtlsPeer implements Peer {
     }
 
     static String issueKey(TestGateway gateway, Identity identity) {
-        return TestGateway.parseJson(gateway.http("POST", "/api/v1/pre-shared-keys/" + identity, null).body()).get("key").asText();
+        return TestGateway.parseJson(gateway.http("POST", "/api/v1/pre-shared-keys/" + identity, null)
+                        .body())
+                .get("key")
+                .asText();
     }
 
     @Override

@@ -1,57 +1,65 @@
 package dev.roost.app.channels;
 
-import java.math.BigInteger;
-import java.security.cert.Certificate;
-import org.eclipse.californium.scandium.dtls.CertificateType;
-import org.eclipse.californium.core.coap.CoAP.Code;
-import dev.roost.verifier.internal.Curve;
-import dev.roost.store.DataFolder;
-import java.util.Date;
-import dev.roost.channel.coap.dtls.DtlsClient;
-import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
-import java.nio.file.Files;
-import dev.roost.channel.FolderShelf;
-import dev.roost.channel.GatewayKeys;
-import dev.roost.channel.HandleProvider;
-import java.io.IOException;
-import dev.roost.channel.IdentityKey;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import dev.roost.channel.coap.dtls.KeyCheck;
-import java.security.KeyPair;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.eclipse.californium.core.coap.Request;
-import dev.roost.verifier.internal.SigningKey;
-import org.eclipse.californium.scandium.dtls.x509.SingleCertificateProvider;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.roost.app.testing.TestGateway;
-import dev.roost.app.testing.TestSensor;
-import org.bouncycastle.asn1.x500.X500Name;
-import org.eclipse.californium.elements.auth.X509CertPath;
-import java.security.cert.X509Certificate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Iterables;
+import dev.roost.app.testing.TestGateway;
+import dev.roost.app.testing.TestSensor;
+import dev.roost.channel.FolderShelf;
+import dev.roost.channel.GatewayKeys;
+import dev.roost.channel.HandleProvider;
+import dev.roost.channel.IdentityKey;
+import dev.roost.channel.coap.dtls.DtlsClient;
+import dev.roost.channel.coap.dtls.KeyCheck;
+import dev.roost.store.DataFolder;
+import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.SigningKey;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.elements.auth.X509CertPath;
+import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
+import org.eclipse.californium.scandium.dtls.CertificateType;
+import org.eclipse.californium.scandium.dtls.x509.SingleCertificateProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class DtlsTest extends WithChannels {
     private static final byte RECORD_WITH_CONNECTION_ID = 25;
 
     @ParameterizedTest
-    @EnumSource(value = Curve.class, names = {"ED25519", "P256"})
+    @EnumSource(
+            value = Curve.class,
+            names = {"ED25519", "P256"})
     void aRawKeyMeetsTheGatewayKeyOfItsOwnKind(Curve curve) throws Exception {
-        DtlsPeer peer = open(new DtlsPeer(gateway, gateway.enroll(new TestSensor(curve), "/rd", TestGateway.TEMPERATURE)));
+        DtlsPeer peer =
+                open(new DtlsPeer(gateway, gateway.enroll(new TestSensor(curve), "/rd", TestGateway.TEMPERATURE)));
 
         assertThat(DtlsClient.peerOf(peer.session))
-                .isEqualTo(curve == Curve.P256 ? gateway.gateway().p256Identity() : gateway.gateway().ed25519Identity());
+                .isEqualTo(
+                        curve == Curve.P256
+                                ? gateway.gateway().p256Identity()
+                                : gateway.gateway().ed25519Identity());
         expect(peer.publish(1), "2.01");
-        assertThat(peer.request(Code.GET, "/rd-lookup/res?ep=" + peer.identity()).targets())
+        assertThat(peer.request(Code.GET, "/rd-lookup/res?ep=" + peer.identity())
+                        .targets())
                 .containsExactly(gateway.coapsUri() + peer.sensor().topic());
     }
 
@@ -105,7 +113,8 @@ class DtlsTest extends WithChannels {
     @Test
     void anAuthorizedPublicKeyIsOfNoUseWithoutItsPrivateHalf() {
         TestSensor victim = gateway.enroll();
-        TestSensor impostor = new TestSensor(new SigningKey(victim.key.publicPoint(), new TestSensor().key::sign), new byte[0]);
+        TestSensor impostor =
+                new TestSensor(new SigningKey(victim.key.publicPoint(), new TestSensor().key::sign), new byte[0]);
         long before = refusals("handshake-failed");
 
         assertThatThrownBy(() -> new DtlsPeer(gateway, impostor)).hasMessageContaining("DECRYPT_ERROR");
@@ -150,7 +159,8 @@ class DtlsTest extends WithChannels {
     }
 
     private DtlsPeer withPreSharedKey(TestSensor sensor, String key) throws IOException {
-        return open(new DtlsPeer(gateway, sensor, DtlsPeer.withPreSharedKey(sensor.identity.toString(), key), gateway.coapsPort()));
+        return open(new DtlsPeer(
+                gateway, sensor, DtlsPeer.withPreSharedKey(sensor.identity.toString(), key), gateway.coapsPort()));
     }
 
     @Test
@@ -176,12 +186,15 @@ class DtlsTest extends WithChannels {
             for (String name : List.of("gateway-p256.pem", "gateway-ed25519.pem")) {
                 Files.copy(gateway.data().resolve(name), keys.resolve(name));
             }
-            own = HandleProvider.keyPairOf(GatewayKeys.open(new FolderShelf(keys), true).p256());
+            own = HandleProvider.keyPairOf(
+                    GatewayKeys.open(new FolderShelf(keys), true).p256());
         }
         TestSensor sensor = gateway.enroll(new TestSensor(Curve.P256), "/rd", TestGateway.TEMPERATURE);
-        Path wrong = Files.write(folder.resolve("wrong.der"), certify(keyPair(sensor)).getEncoded());
+        Path wrong = Files.write(
+                folder.resolve("wrong.der"), certify(keyPair(sensor)).getEncoded());
         Path right = Files.write(folder.resolve("right.der"), certify(own).getEncoded());
-        assertThatThrownBy(() -> gateway.restartWith("--dtls-cert", wrong.toString())).hasMessageContaining("certifies another key");
+        assertThatThrownBy(() -> gateway.restartWith("--dtls-cert", wrong.toString()))
+                .hasMessageContaining("certifies another key");
         gateway.restartWith("--dtls-cert", right.toString());
 
         DtlsPeer peer = withCertificate(sensor);
@@ -197,9 +210,9 @@ class DtlsTest extends WithChannels {
     private DtlsPeer withCertificate(TestSensor sensor) throws Exception {
         KeyPair key = keyPair(sensor);
         DtlsConnectorConfig.Builder config = DtlsPeer.withKey(sensor)
-                .setCertificateIdentityProvider(
-                        new SingleCertificateProvider(key.getPrivate(), new Certificate[] {certify(key)}, CertificateType.X_509)
-                                .setVerifyKeyPair(false))
+                .setCertificateIdentityProvider(new SingleCertificateProvider(
+                                key.getPrivate(), new Certificate[] {certify(key)}, CertificateType.X_509)
+                        .setVerifyKeyPair(false))
                 .setAdvancedCertificateVerifier(new KeyCheck(List.of(CertificateType.X_509), any -> {}));
         return open(new DtlsPeer(gateway, sensor, config, gateway.coapsPort()));
     }
@@ -213,7 +226,8 @@ class DtlsTest extends WithChannels {
         X500Name name = new X500Name("CN=anyone");
         Date longAgo = Date.from(Instant.EPOCH);
         return new JcaX509CertificateConverter()
-                .getCertificate(new JcaX509v3CertificateBuilder(name, BigInteger.ONE, longAgo, longAgo, name, key.getPublic())
-                        .build(new JcaContentSignerBuilder("SHA256withECDSA").build(key.getPrivate())));
+                .getCertificate(
+                        new JcaX509v3CertificateBuilder(name, BigInteger.ONE, longAgo, longAgo, name, key.getPublic())
+                                .build(new JcaContentSignerBuilder("SHA256withECDSA").build(key.getPrivate())));
     }
 }

@@ -1,15 +1,15 @@
 package dev.roost.app.channels;
 
-import java.util.Arrays;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.net.SocketAddress;
-import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Carries one client's datagrams to a port on loopback, from a port that can change. */
 final class Nat implements AutoCloseable {
@@ -52,19 +52,21 @@ final class Nat implements AutoCloseable {
     }
 
     private static void carry(DatagramSocket from, Route route) {
-        Thread thread = new Thread(() -> {
-            try {
-                while (true) {
-                    DatagramPacket packet = new DatagramPacket(new byte[2048], 2048);
-                    from.receive(packet);
-                    route.pass(packet);
-                }
-            } catch (IOException e) {
-                if (!from.isClosed()) {
-                    throw new UncheckedIOException(e);
-                }
-            }
-        }, "nat");
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        while (true) {
+                            DatagramPacket packet = new DatagramPacket(new byte[2048], 2048);
+                            from.receive(packet);
+                            route.pass(packet);
+                        }
+                    } catch (IOException e) {
+                        if (!from.isClosed()) {
+                            throw new UncheckedIOException(e);
+                        }
+                    }
+                },
+                "nat");
         thread.setDaemon(true);
         thread.start();
     }

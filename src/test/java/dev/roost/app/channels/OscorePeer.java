@@ -1,34 +1,32 @@
 package dev.roost.app.channels;
 
-import java.util.ArrayList;
-import dev.roost.channel.ChannelFailure;
-import dev.roost.channel.coap.ClientExchange;
-import org.eclipse.californium.core.coap.CoAP.Code;
-import java.util.concurrent.CompletableFuture;
-import dev.roost.verifier.internal.Curve;
-import dev.roost.channel.coap.EdhocClient;
-import java.io.IOException;
-import dev.roost.verifier.Identity;
-import dev.roost.channel.IdentityKey;
-import dev.roost.channel.edhoc.Initiator;
-import dev.roost.channel.coap.InnerBlocks;
-import java.util.List;
-import org.eclipse.californium.core.coap.Message;
-import dev.roost.channel.coap.OscoreClient;
-import dev.roost.channel.oscore.OscoreSecrets;
-import dev.roost.channel.edhoc.Party;
-import dev.roost.channel.edhoc.Peers;
 import dev.roost.app.testing.RawClient;
-import org.eclipse.californium.core.coap.Request;
-import org.eclipse.californium.core.coap.Response;
-import dev.roost.channel.oscore.SenderNumbers;
+import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.app.testing.TestSensor;
-import dev.roost.app.testing.Reply;
+import dev.roost.channel.ChannelFailure;
 import dev.roost.channel.ConnectionId;
+import dev.roost.channel.IdentityKey;
+import dev.roost.channel.coap.ClientExchange;
+import dev.roost.channel.coap.EdhocClient;
+import dev.roost.channel.coap.InnerBlocks;
+import dev.roost.channel.coap.OscoreClient;
+import dev.roost.channel.edhoc.Initiator;
 import dev.roost.channel.edhoc.Method;
-import dev.roost.channel.edhoc.Session;
-import dev.roost.channel.coap.Transport;
+import dev.roost.channel.edhoc.Party;
+import dev.roost.channel.edhoc.Peers;
+import dev.roost.channel.oscore.OscoreSecrets;
+import dev.roost.channel.oscore.SenderNumbers;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.internal.Curve;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.Message;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
 
 /** A client of EDHOC and OSCORE that lets a test hold back, copy and change what it sends. */
 public final class OscorePeer implements Peer {
@@ -51,8 +49,10 @@ public final class OscorePeer implements Peer {
         Initiator.Settings settings = new Initiator.Settings(
                 edwards ? Method.SIGNATURE : Method.STATIC_DH,
                 List.of(Party.of(IdentityKey.of(sensor.key), sensor.other)),
-                Peers.only(Identity.parse(TestGateway.parseJson(gateway.http("GET", "/api/v1/gateway", null).body())
-                        .at(edwards ? "/identities/Ed25519" : "/identities/P-256").asText())),
+                Peers.only(Identity.parse(TestGateway.parseJson(
+                                gateway.http("GET", "/api/v1/gateway", null).body())
+                        .at(edwards ? "/identities/Ed25519" : "/identities/P-256")
+                        .asText())),
                 new ConnectionId(new byte[] {1}),
                 true);
         try {

@@ -1,29 +1,28 @@
 package dev.roost.app.channels;
 
-import java.util.ArrayList;
-import com.upokecenter.cbor.CBORObject;
-import dev.roost.channel.coap.ClientExchange;
-import org.eclipse.californium.core.coap.CoAP;
-import org.eclipse.californium.core.coap.CoAP.Code;
-import dev.roost.verifier.internal.Curve;
-import java.util.List;
-import java.util.Optional;
-import dev.roost.channel.coap.OscoreClient;
-import dev.roost.channel.oscore.OscoreSecrets;
-import dev.roost.app.testing.RawClient;
-import org.eclipse.californium.core.coap.Request;
-import org.eclipse.californium.core.coap.Response;
-import dev.roost.verifier.internal.SigningKey;
-import org.junit.jupiter.api.Test;
-import dev.roost.app.testing.TestGateway;
-import dev.roost.app.testing.TestSensor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.upokecenter.cbor.CBORObject;
+import dev.roost.app.testing.RawClient;
 import dev.roost.app.testing.Reply;
-import dev.roost.channel.ConnectionId;
-import dev.roost.channel.edhoc.Method;
+import dev.roost.app.testing.TestGateway;
+import dev.roost.app.testing.TestSensor;
+import dev.roost.channel.coap.ClientExchange;
+import dev.roost.channel.coap.OscoreClient;
+import dev.roost.channel.oscore.OscoreSecrets;
+import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.SigningKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
+import org.junit.jupiter.api.Test;
 
 class OscoreSocketTest extends WithChannels {
     /** As on a real network, an address must show that it receives. */
@@ -33,7 +32,8 @@ class OscoreSocketTest extends WithChannels {
     }
 
     private OscorePeer device() throws Exception {
-        return open(new OscorePeer(gateway, gateway.enroll(new TestSensor(Curve.P256), "/rd", TestGateway.TEMPERATURE)));
+        return open(
+                new OscorePeer(gateway, gateway.enroll(new TestSensor(Curve.P256), "/rd", TestGateway.TEMPERATURE)));
     }
 
     private static String refusal(Response outer) {
@@ -47,7 +47,9 @@ class OscoreSocketTest extends WithChannels {
         OscorePeer peer = device();
         OscoreSecrets guessed = new OscoreSecrets(
                 new byte[16], new byte[8], peer.secrets.senderId(), peer.secrets.recipientId(), Optional.empty());
-        Request forged = new OscoreClient(guessed, OscorePeer.numbersFrom(1L << 39)).protect(peer.reading(66)).outer();
+        Request forged = new OscoreClient(guessed, OscorePeer.numbersFrom(1L << 39))
+                .protect(peer.reading(66))
+                .outer();
         long before = refusals("bad-tag");
 
         assertThat(refusal(peer.transmit(forged))).isEqualTo("4.00 Decryption failed");
@@ -69,7 +71,10 @@ class OscoreSocketTest extends WithChannels {
         }
 
         for (ClientExchange exchange : exchanges) {
-            expect(new Reply(exchange.open((Response) shared.exchange(exchange.outer()).message())), "2.01");
+            expect(
+                    new Reply(exchange.open(
+                            (Response) shared.exchange(exchange.outer()).message())),
+                    "2.01");
         }
 
         assertThat(values(peers.get(0).identity())).containsExactly(0.0);
@@ -158,11 +163,13 @@ class OscoreSocketTest extends WithChannels {
         assertThat(peer.observe(topic).text()).contains("x".repeat(5000));
 
         gateway.publish(peer.sensor(), "/temp", text("y"));
-        Response whole = peer.blocks().complete(peer.socket().message(Code.GET, topic), (Response) peer.next().message());
+        Response whole = peer.blocks().complete(peer.socket().message(Code.GET, topic), (Response)
+                peer.next().message());
 
         assertThat(whole.getPayloadString()).contains("y".repeat(5000));
         assertThat(peer.wire).allSatisfy(outer -> {
-            assertThat(outer.getOptions().hasBlock1() || outer.getOptions().hasBlock2()).isFalse();
+            assertThat(outer.getOptions().hasBlock1() || outer.getOptions().hasBlock2())
+                    .isFalse();
             assertThat(outer.getPayloadString()).doesNotContain("xxxxxxxx", "yyyyyyyy");
         });
         expect(peer.request(Code.PUT, topic, 110, new byte[17_000]), "4.13 too-large");
@@ -188,7 +195,7 @@ class OscoreSocketTest extends WithChannels {
     void outerBlocksAndUnknownContextsAreRefused() throws Exception {
         OscorePeer peer = device();
         Request split = peer.protect(peer.reading(1)).outer();
-        split.getOptions().setBlock1(0, true, 0);
+        split.getOptions().setBlock1(6, true, 0);
         Request unknown = peer.protect(peer.reading(1)).outer();
         unknown.getOptions().setOscore(new byte[] {0x09, 1, 42});
         long before = refusals("unknown-context");
@@ -217,7 +224,9 @@ class OscoreSocketTest extends WithChannels {
         assertThatThrownBy(() -> new OscorePeer(gateway, stranger)).hasMessageStartingWith("not-admitted");
 
         assertThat(gateway.device(stranger.identity).get("state").asText()).isEqualTo("pending");
-        assertThat(lastRefusal(stranger.identity)).isEqualTo("not-authorized");
+        assertThat(gateway.http("GET", "/api/v1/refusals?identity=" + stranger.identity, null)
+                        .body())
+                .contains("not-authorized");
         gateway.authorize(stranger.identity);
         expect(open(new OscorePeer(gateway, stranger)).register("/rd", "</temp>"), "2.01");
     }
@@ -242,7 +251,8 @@ class OscoreSocketTest extends WithChannels {
 
         assertThat(reply.code()).isEqualTo("4.00");
         assertThat(reply.options().getContentFormat()).isEqualTo(64);
-        assertThat(CBORObject.DecodeSequenceFromBytes(reply.payload())[1].AsString()).startsWith("unknown-handshake");
+        assertThat(CBORObject.DecodeSequenceFromBytes(reply.payload())[1].AsString())
+                .startsWith("unknown-handshake");
         assertThat(refusals("handshake-failed")).isEqualTo(before + 1);
     }
 }

@@ -1,15 +1,16 @@
 package dev.roost.app.channels;
 
-import org.eclipse.californium.core.coap.CoAP.Code;
-import dev.roost.verifier.internal.Curve;
-import dev.roost.verifier.Identity;
-import dev.roost.verifier.internal.Protection;
-import org.eclipse.californium.core.coap.Request;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.app.testing.TestSensor;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.roost.app.testing.Reply;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.Protection;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.Request;
 
 /** The other end of a channel, on a real socket. */
 public interface Peer extends AutoCloseable {
@@ -37,7 +38,8 @@ public interface Peer extends AutoCloseable {
     }
 
     static int grant(TestGateway gateway, Identity identity, String rights) {
-        return gateway.http("POST", "/api/v1/applications", "{\"identity\":\"" + identity + "\"," + rights + "}").statusCode();
+        return gateway.http("POST", "/api/v1/applications", "{\"identity\":\"" + identity + "\"," + rights + "}")
+                .statusCode();
     }
 
     TestSensor sensor();

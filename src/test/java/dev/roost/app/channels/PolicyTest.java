@@ -1,14 +1,15 @@
 package dev.roost.app.channels;
 
-import org.eclipse.californium.core.coap.CoAP.Code;
-import dev.roost.verifier.internal.Curve;
-import java.io.IOException;
-import dev.roost.verifier.internal.Protection;
-import dev.roost.verifier.internal.SigningKey;
-import dev.roost.app.testing.TestSensor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.roost.app.testing.TestSensor;
+import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.Protection;
+import dev.roost.verifier.internal.SigningKey;
+import java.io.IOException;
+import org.eclipse.californium.core.coap.CoAP.Code;
 
 /** A gateway that admits anyone, takes unsigned clients, and requires signatures of all devices. */
 class PolicyTest extends WithChannels {
@@ -35,7 +36,8 @@ class PolicyTest extends WithChannels {
         SigningKey key = SigningKey.generate(Curve.ED25519);
         gateway.revoke(gateway.enroll(new TestSensor(key, new byte[] {1}), "/rd", "</temp>").identity);
 
-        assertThatThrownBy(() -> Peer.over(channel, gateway, new TestSensor(key, new byte[0]))).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> Peer.over(channel, gateway, new TestSensor(key, new byte[0])))
+                .isInstanceOf(IOException.class);
     }
 
     @OnBothChannels

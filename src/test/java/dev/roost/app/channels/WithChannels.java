@@ -1,17 +1,18 @@
 package dev.roost.app.channels;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.roost.verifier.Identity;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import dev.roost.verifier.internal.Protection;
-import dev.roost.app.testing.WithGateway;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.roost.app.testing.WithGateway;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.internal.Protection;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests of the channels, which close the peers that they open. */
@@ -21,7 +22,9 @@ abstract class WithChannels extends WithGateway {
     /** Runs a test once for each channel. */
     @Retention(RetentionPolicy.RUNTIME)
     @ParameterizedTest
-    @EnumSource(value = Protection.class, names = {"DTLS", "OSCORE"})
+    @EnumSource(
+            value = Protection.class,
+            names = {"DTLS", "OSCORE"})
     @interface OnBothChannels {}
 
     <P extends Peer> P open(P peer) {
@@ -48,6 +51,8 @@ abstract class WithChannels extends WithGateway {
     }
 
     List<Double> values(Identity device) {
-        return gateway.history(device).stream().map(item -> item.at("/records/0/v").asDouble()).toList();
+        return gateway.history(device).stream()
+                .map(item -> item.at("/records/0/v").asDouble())
+                .toList();
     }
 }

@@ -1,12 +1,9 @@
 package dev.roost.app.gateway;
 
-import java.util.HexFormat;
-import dev.roost.app.channels.OscorePeer;
-import org.eclipse.californium.core.coap.Request;
-import org.eclipse.californium.core.coap.Response;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.roost.app.channels.OscorePeer;
 import dev.roost.app.testing.RawClient;
 import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestGateway;
@@ -15,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +26,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.Request;
+import org.eclipse.californium.core.coap.Response;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,11 +127,11 @@ class CrashTest {
                     .limit(SENSORS)
                     .toList();
             OscorePeer sleeper = new OscorePeer(gateway, gateway.enroll());
-Random moments = new Random(1);
+            Random moments = new Random(1);
             for (int crash = 0; crash < KILLS; crash++) {
                 Request recorded = sleeper.protect(sleeper.reading(crash)).outer();
-sleeper.transmit(recorded);
-RawClient installer = gateway.newClient();
+                sleeper.transmit(recorded);
+                RawClient installer = gateway.newClient();
                 AtomicBoolean killed = new AtomicBoolean();
                 CompletableFuture<Map<TestSensor, String>> newcomers = CompletableFuture.supplyAsync(
                         () -> registerUntil(killed, installer), task -> new Thread(task).start());
@@ -143,8 +143,8 @@ RawClient installer = gateway.newClient();
                 Map<TestSensor, String> registered = newcomers.join();
                 gateway.start();
 
-assertResumesWithoutAHandshake(gateway, sleeper, recorded, crash);
-assertThat(registered)
+                assertResumesWithoutAHandshake(gateway, sleeper, recorded, crash);
+                assertThat(registered)
                         .isNotEmpty()
                         .allSatisfy((sensor, handle) -> assertThat(gateway.put(
                                                 "/s/" + handle + "/0", sensor.cose(sensor.topic(), TestSensor.senml(0)))
@@ -168,18 +168,24 @@ assertThat(registered)
         }
     }
 
-    private static void assertResumesWithoutAHandshake(TestGateway gateway, OscorePeer sleeper, Request recorded, int crash) throws Exception {
-sleeper.transmit(recorded);
-assertThat(sleeper.publish(-1).outcome()).isEqualTo("2.04");
-assertThat(sleeper.transmit(recorded).getPayloadString()).isEqualTo("Replay detected");
-assertThat(gateway.history(sleeper.identity())).hasSize(2 * (crash + 1));
-assertThat(sleeper.wire.stream().filter(Response.class::isInstance).map(response -> response.getOptions().getOscore())
- .filter(option -> option != null && option.length > 0).map(HexFormat.of()::formatHex))
- .as("the numbers of the gateway's challenges").hasSize(2 * (crash + 1)).doesNotHaveDuplicates();
-}
+    private static void assertResumesWithoutAHandshake(
+            TestGateway gateway, OscorePeer sleeper, Request recorded, int crash) throws Exception {
+        sleeper.transmit(recorded);
+        assertThat(sleeper.publish(-1).outcome()).isEqualTo("2.04");
+        assertThat(sleeper.transmit(recorded).getPayloadString()).isEqualTo("Replay detected");
+        assertThat(gateway.history(sleeper.identity())).hasSize(2 * (crash + 1));
+        assertThat(sleeper.wire.stream()
+                        .filter(Response.class::isInstance)
+                        .map(response -> response.getOptions().getOscore())
+                        .filter(option -> option != null && option.length > 0)
+                        .map(HexFormat.of()::formatHex))
+                .as("the numbers of the gateway's challenges")
+                .hasSize(2 * (crash + 1))
+                .doesNotHaveDuplicates();
+    }
 
-@Test
-void sigtermAnswersEverythingThatItStores() {
+    @Test
+    void sigtermAnswersEverythingThatItStores() {
         try (TestGateway gateway = TestGateway.asProcess(folder)) {
             List<Sender> senders = Stream.generate(() -> new Sender(gateway.enroll()))
                     .limit(SENSORS)

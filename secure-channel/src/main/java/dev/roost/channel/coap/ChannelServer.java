@@ -1,6 +1,5 @@
 package dev.roost.channel.coap;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.roost.channel.ChannelFailure;
@@ -128,7 +127,8 @@ public final class ChannelServer {
         return admission
                 .enter(peer, from)
                 .thenComposeAsync(admitted -> contexts.establish(peer.identity(), session.oscore()), workers)
-.exceptionallyCompose(thrown -> CompletableFuture.failedFuture(Errors.of(thrown).inNameOf(peer.identity())));
+                .exceptionallyCompose(thrown ->
+                        CompletableFuture.failedFuture(Errors.of(thrown).inNameOf(peer.identity())));
     }
 
     private static Outcome refuseCombined(ChannelFailure failure) {

@@ -43,7 +43,7 @@ public record EdhocResource(ChannelServer server, Responder responder) implement
         call.respondWhen(server.handshake(call.payload(), call.peer()).thenApply(outcome -> {
             if (outcome instanceof Outcome.Refused refused) {
                 refused.failure().peer().ifPresent(call::inNameOf);
-var unused = call.refusing(Errors.asRefusal(refused.failure()));
+                var unused = call.refusing(Errors.asRefusal(refused.failure()));
                 return answer(refused.response());
             }
             return answer(((Outcome.Answered) outcome).response());

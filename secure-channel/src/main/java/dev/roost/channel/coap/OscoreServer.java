@@ -52,12 +52,15 @@ public final class OscoreServer {
     }
 
     private Outcome open(Request outer, ContextKeys.Sealed sealed, ServerContext context) {
-Outcome outcome = judge(outer, sealed, context);
-return outcome instanceof Outcome.Refused refused
- ? new Outcome.Refused(refused.response(), refused.failure().inNameOf(context.peer())) : outcome;
-}
+        Outcome outcome = judge(outer, sealed, context);
+        return outcome instanceof Outcome.Refused refused
+                ? new Outcome.Refused(refused.response(), refused.failure().inNameOf(context.peer()))
+                : outcome;
+    }
 
-private Outcome judge(Request outer, ContextKeys.Sealed sealed, ServerContext context) { try { ServerContext.Decrypted decrypted = context.decrypt(sealed);
+    private Outcome judge(Request outer, ContextKeys.Sealed sealed, ServerContext context) {
+        try {
+            ServerContext.Decrypted decrypted = context.decrypt(sealed);
             Request inner;
             try {
                 inner = Layers.inner(outer, decrypted.plaintext(), code -> new Request(Code.valueOf(code)), parser);

@@ -33,7 +33,10 @@ public record OscoreTunnel(ChannelServer server) implements Tunnel {
                         response -> protect(opened, response));
             }
             Outcome.Refused refused = (Outcome.Refused) outcome;
-            return new TurnedDown(refused.response(), Errors.asRefusal(refused.failure()), refused.failure().peer());
+            return new TurnedDown(
+                    refused.response(),
+                    Errors.asRefusal(refused.failure()),
+                    refused.failure().peer());
         });
     }
 

@@ -47,6 +47,8 @@ public final class ErrorMessage {
         if (code == UNKNOWN_CREDENTIAL || text.startsWith(Fault.UNKNOWN_CREDENTIAL + ":")) {
             return new ChannelFailure(Fault.UNKNOWN_CREDENTIAL, "the peer does not know this key by its kid");
         }
-        return new ChannelFailure(text.startsWith(Fault.NOT_ADMITTED + ":") ? Fault.NOT_ADMITTED : Fault.PEER_ERROR, "the peer sent error " + code + " " + Quote.of(text));
+        return new ChannelFailure(
+                text.startsWith(Fault.NOT_ADMITTED + ":") ? Fault.NOT_ADMITTED : Fault.PEER_ERROR,
+                "the peer sent error " + code + " " + Quote.of(text));
     }
 }

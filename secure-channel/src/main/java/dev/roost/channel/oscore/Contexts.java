@@ -1,6 +1,5 @@
 package dev.roost.channel.oscore;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.bouncycastle.util.Arrays.concatenate;
@@ -81,7 +80,13 @@ public final class Contexts {
                 .thenCompose(store::find)
                 .thenComposeAsync(
                         found -> {
-                            try { return load(found.orElseThrow(Contexts::unknown), request); } catch (ChannelFailure e) { return CompletableFuture.<ServerContext>failedFuture(found.map(stored -> e.inNameOf(stored.peer())).orElse(e)); }
+                            try {
+                                return load(found.orElseThrow(Contexts::unknown), request);
+                            } catch (ChannelFailure e) {
+                                return CompletableFuture.<ServerContext>failedFuture(
+                                        found.map(stored -> e.inNameOf(stored.peer()))
+                                                .orElse(e));
+                            }
                         },
                         workers)
                 .whenComplete((loaded, failure) -> lookups.release());

@@ -1,21 +1,21 @@
 package dev.roost.channel.coap.dtls;
 
-import org.eclipse.californium.scandium.dtls.CertificateType;
-import org.eclipse.californium.elements.config.Configuration;
-import dev.roost.verifier.internal.Curve;
-import org.eclipse.californium.scandium.dtls.DTLSSession;
-import org.eclipse.californium.scandium.config.DtlsConfig;
-import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
 import dev.roost.channel.HandleProvider;
-import dev.roost.verifier.Identity;
 import dev.roost.channel.IdentityKey;
+import dev.roost.verifier.Identity;
+import dev.roost.verifier.Refusal;
+import dev.roost.verifier.internal.Curve;
 import java.security.KeyPair;
 import java.util.List;
-import dev.roost.verifier.Refusal;
-import org.eclipse.californium.scandium.dtls.SignatureAndHashAlgorithm;
-import org.eclipse.californium.scandium.dtls.x509.SingleCertificateProvider;
-import org.eclipse.californium.scandium.dtls.cipher.XECDHECryptography.SupportedGroup;
+import org.eclipse.californium.elements.config.Configuration;
 import org.eclipse.californium.elements.config.SystemConfig;
+import org.eclipse.californium.scandium.config.DtlsConfig;
+import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
+import org.eclipse.californium.scandium.dtls.CertificateType;
+import org.eclipse.californium.scandium.dtls.DTLSSession;
+import org.eclipse.californium.scandium.dtls.SignatureAndHashAlgorithm;
+import org.eclipse.californium.scandium.dtls.cipher.XECDHECryptography.SupportedGroup;
+import org.eclipse.californium.scandium.dtls.x509.SingleCertificateProvider;
 
 /** A client's end of DTLS, with a raw key. */
 public final class DtlsClient {
@@ -29,7 +29,9 @@ public final class DtlsClient {
                 .setAsList(DtlsConfig.DTLS_CURVES, edwards ? SupportedGroup.X25519 : SupportedGroup.secp256r1)
                 .setAsList(
                         DtlsConfig.DTLS_SIGNATURE_AND_HASH_ALGORITHMS,
-                        edwards ? SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519 : SignatureAndHashAlgorithm.SHA256_WITH_ECDSA)
+                        edwards
+                                ? SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519
+                                : SignatureAndHashAlgorithm.SHA256_WITH_ECDSA)
                 .setCertificateIdentityProvider(
                         new SingleCertificateProvider(pair.getPrivate(), pair.getPublic()).setVerifyKeyPair(false))
                 .setAdvancedCertificateVerifier(new KeyCheck(List.of(CertificateType.RAW_PUBLIC_KEY), gateway));
@@ -49,7 +51,8 @@ public final class DtlsClient {
     /** Whom a finished handshake has proven to be at the other end. */
     public static Identity peerOf(DTLSSession session) {
         try {
-            return RawKeys.read(RawKeys.of(session.getPeerIdentity()).orElseThrow()).identity();
+            return RawKeys.read(RawKeys.of(session.getPeerIdentity()).orElseThrow())
+                    .identity();
         } catch (Refusal e) {
             throw new IllegalStateException("the handshake has checked this key", e);
         }

@@ -1,6 +1,5 @@
 package dev.roost.channel.coap.dtls;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.primitives.Ints;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.channel.PreSharedKeys;
@@ -34,6 +33,7 @@ import org.eclipse.californium.scandium.config.DtlsConfig;
 import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
 import org.eclipse.californium.scandium.dtls.SignatureAndHashAlgorithm;
 import org.eclipse.californium.scandium.dtls.cipher.XECDHECryptography.SupportedGroup;
+import org.jspecify.annotations.Nullable;
 
 /** The gateway's end of DTLS. Sessions are in memory: after a restart, a peer shakes hands again. */
 public final class DtlsPort implements SecurePort {
@@ -76,7 +76,7 @@ public final class DtlsPort implements SecurePort {
                 .setDatagramFilter(sessions)
                 .build());
         connector.setAlertHandler(sessions);
-connectors.removeIf(old -> !old.isRunning());
+        connectors.removeIf(old -> !old.isRunning());
         connectors.add(connector);
         return connector;
     }

@@ -38,7 +38,9 @@ final class OwnKeys implements CertificateProvider {
             List<CertificateKeyAlgorithm> algorithms,
             List<SignatureAndHashAlgorithm> signatures,
             List<SupportedGroup> curves) {
-        if (signatures.contains(SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519) && !(signatures.contains(SignatureAndHashAlgorithm.SHA256_WITH_ECDSA) && curves.contains(SupportedGroup.secp256r1))) {
+        if (signatures.contains(SignatureAndHashAlgorithm.INTRINSIC_WITH_ED25519)
+                && !(signatures.contains(SignatureAndHashAlgorithm.SHA256_WITH_ECDSA)
+                        && curves.contains(SupportedGroup.secp256r1))) {
             return new CertificateIdentityResult(id, ed25519.getPrivate(), ed25519.getPublic());
         }
         return chain.isEmpty()

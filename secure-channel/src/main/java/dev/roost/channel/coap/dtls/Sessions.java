@@ -1,7 +1,5 @@
 package dev.roost.channel.coap.dtls;
 
-import org.eclipse.californium.scandium.AlertHandler;
-import org.eclipse.californium.scandium.dtls.AlertMessage;
 import com.google.common.base.Throwables;
 import dev.roost.coap.RefusalListener;
 import dev.roost.registry.Handshakes;
@@ -14,8 +12,10 @@ import java.net.InetSocketAddress;
 import java.security.PublicKey;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import org.eclipse.californium.scandium.AlertHandler;
 import org.eclipse.californium.scandium.DatagramFilter;
 import org.eclipse.californium.scandium.DtlsDatagramFilter;
+import org.eclipse.californium.scandium.dtls.AlertMessage;
 import org.eclipse.californium.scandium.dtls.Connection;
 import org.eclipse.californium.scandium.dtls.DTLSContext;
 import org.eclipse.californium.scandium.dtls.HandshakeException;
@@ -44,7 +44,8 @@ final class Sessions extends SessionAdapter implements DatagramFilter, AlertHand
                         .join();
             }
         } catch (Refusal | CompletionException e) {
-            throw new KeyCheck.Unwelcome(DtlsPort.identityOf(context.getSession().getPeerIdentity()).orElse(null),
+            throw new KeyCheck.Unwelcome(
+                    DtlsPort.identityOf(context.getSession().getPeerIdentity()).orElse(null),
                     Throwables.getRootCause(e) instanceof Refusal refusal
                             ? refusal
                             : new Refusal(Reason.OVERLOADED, "the gateway cannot store now"));
@@ -66,7 +67,14 @@ final class Sessions extends SessionAdapter implements DatagramFilter, AlertHand
 
     @Override
     public boolean onMacError(org.eclipse.californium.scandium.dtls.Record record, Connection connection) {
-        note(DtlsPort.identityOf(connection.getEstablishedPeerIdentity()).orElse(null), record.getPeerAddress(), new Refusal(Reason.BAD_TAG, connection.hasOngoingHandshake() ? "a DTLS handshake does not decrypt, as with a wrong pre-shared key" : "a DTLS record does not decrypt"));
+        note(
+                DtlsPort.identityOf(connection.getEstablishedPeerIdentity()).orElse(null),
+                record.getPeerAddress(),
+                new Refusal(
+                        Reason.BAD_TAG,
+                        connection.hasOngoingHandshake()
+                                ? "a DTLS handshake does not decrypt, as with a wrong pre-shared key"
+                                : "a DTLS record does not decrypt"));
         return false;
     }
 
@@ -81,14 +89,19 @@ final class Sessions extends SessionAdapter implements DatagramFilter, AlertHand
     }
 
     /** Scandium says nothing of such a handshake until it times out. */
-@Override
-public void onAlert(InetSocketAddress peer, AlertMessage alert) {
-if (alert.getDescription() == AlertMessage.AlertDescription.UNKNOWN_PSK_IDENTITY) {
-note(null, peer, new Refusal(Reason.NOT_AUTHORIZED, "DTLS: no pre-shared key has this name, which is an identity in lower case"));
-}
-}
+    @Override
+    public void onAlert(InetSocketAddress peer, AlertMessage alert) {
+        if (alert.getDescription() == AlertMessage.AlertDescription.UNKNOWN_PSK_IDENTITY) {
+            note(
+                    null,
+                    peer,
+                    new Refusal(
+                            Reason.NOT_AUTHORIZED,
+                            "DTLS: no pre-shared key has this name, which is an identity in lower case"));
+        }
+    }
 
-/** A session has no address once another has taken it. */
+    /** A session has no address once another has taken it. */
     private void note(@Nullable Identity identity, @Nullable InetSocketAddress peer, Refusal refusal) {
         refusals.refused(identity, peer == null ? new InetSocketAddress(0) : peer, refusal);
     }
