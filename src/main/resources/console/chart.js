@@ -51,21 +51,28 @@ function plot(name, records) {
   );
 }
 
+function unsignedBadge(records) {
+  const unsigned = records.filter((record) => record.protection !== "signature");
+  const channels = [...new Set(unsigned.map((record) => record.protection.toUpperCase()))].join(" and ");
+  const share = unsigned.length < records.length ? `${unsigned.length} of ${records.length} values protected` : "Protected";
+  return unsigned.length > 0 && h("span", { class: "badge warn" }, `${share} by ${channels}, not signed`);
+}
+
 function figure([name, all]) {
   const records = all.sort((a, b) => a.t - b.t).slice(-MAX_POINTS);
   const numbers = records.filter((record) => numberIn(record) !== undefined);
   const caption = h("figcaption", {}, h("span", {}, name), h("output", { "aria-live": "off" }, valueText(records.at(-1))));
-  return h("figure", { class: "chart" }, caption, numbers.length > 0 && plot(name, numbers));
+  return h("figure", { class: "chart" }, caption, unsignedBadge(records), numbers.length > 0 && plot(name, numbers));
 }
 
 /** Charts for readings, oldest first. */
 export function charts(readings) {
   const series = new Map();
-  for (const { topic, records } of readings) {
+  for (const { topic, protection, records } of readings) {
     const path = topic.split("/").slice(4).join("/");
     for (const record of records) {
       const name = record.n === path ? path : `${path} · ${record.n}`;
-      (series.get(name) ?? series.set(name, []).get(name)).push(record);
+      (series.get(name) ?? series.set(name, []).get(name)).push({ ...record, protection });
     }
   }
   const sorted = [...series].sort(([a], [b]) => a.localeCompare(b));

@@ -17,7 +17,7 @@ export const STATES = {
 const REFUSALS = {
   malformed: "The message was not built correctly.",
   "unsupported-algorithm": "It was signed in a way that this gateway does not allow.",
-  "bad-payload": "The signature was good, but the reading could not be read.",
+  "bad-payload": "The sender was genuine, but the reading could not be read.",
   "signature-required": "It came without a signature.",
   "bad-signature": "The signature did not match: a forgery, a recording, or a fault in the firmware.",
   replay: "Its number was already used: a recording, or the sensor has lost its counter and must be reset and replaced.",
@@ -30,6 +30,10 @@ const REFUSALS = {
   "unsupported-format": "The message was in a format that the gateway does not take.",
   overloaded: "The gateway was too busy, or could not store. The sensor tries again.",
   "out-of-window": "Its counter was out of step. The sensor registers again by itself.",
+  "channel-required": "This needs DTLS or OSCORE, with the key of an application that has the right.",
+  "handshake-failed": "A DTLS or EDHOC handshake did not complete.",
+  "unknown-context": "It used an OSCORE context that the gateway no longer has, and must shake hands again.",
+  "bad-tag": "An encrypted message did not decrypt: a forgery, or a wrong key.",
 };
 
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];

@@ -19,6 +19,7 @@ function facts(device) {
     fact("Counter", count(device.sequence)),
     fact("Silent after", device.lifetime && duration(device.lifetime)),
     fact("Key", device.curve),
+    fact("Signatures", device.signaturesRequired && "Required, also in a channel"),
     fact("Kit", device.kit && h("a", { href: "#/kits" }, h("code", {}, device.kit))),
   );
 }
@@ -35,6 +36,7 @@ function liveReadings(identity, signal) {
   const area = h("div", { class: "columns" }, faint("Loading…"));
   const status = h("span", { class: "badge plain" }, "Connecting");
   let readings = [];
+  let loaded = new Set();
   let drawing = false;
 
   const setStatus = (tone, text) => {
@@ -46,7 +48,8 @@ function liveReadings(identity, signal) {
     show(area, readings.length > 0 ? charts(readings) : faint("No readings yet."));
   };
   const onEvent = (reading) => {
-    if (reading.sequence > (readings.at(-1)?.sequence ?? 0)) {
+    // An unsigned reading has no number by which to tell that the history had it.
+    if (!loaded.has(JSON.stringify(reading))) {
       readings = [...readings.slice(1 - READINGS_SHOWN), reading];
       if (!drawing) {
         drawing = true;
@@ -57,6 +60,7 @@ function liveReadings(identity, signal) {
   // The history is read after the feed has opened, so that nothing falls between the two.
   const onOpen = async () => {
     readings = (await get(route(`/devices/${identity}/readings`, { order: "newest", limit: READINGS_SHOWN }))).items.reverse();
+    loaded = new Set(readings.map((reading) => JSON.stringify(reading)));
     setStatus("good", "Live");
     draw();
   };

@@ -4,8 +4,10 @@ import dev.roost.app.cli.Commands;
 import dev.roost.app.command.CommandCommand;
 import dev.roost.app.cost.CostCommand;
 import dev.roost.app.demo.DemoCommand;
+import dev.roost.app.device.ApplicationCommand;
 import dev.roost.app.device.DeviceCommand;
 import dev.roost.app.device.KitCommand;
+import dev.roost.app.device.PreSharedKeyCommand;
 import dev.roost.app.history.HistoryCommand;
 import dev.roost.app.operations.BackupCommand;
 import dev.roost.app.operations.LogCommand;
@@ -36,6 +38,8 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             DeviceCommand.class,
             KitCommand.class,
+            ApplicationCommand.class,
+            PreSharedKeyCommand.class,
             CommandCommand.class,
             HistoryCommand.class,
             WatchCommand.class,

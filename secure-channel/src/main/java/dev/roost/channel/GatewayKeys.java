@@ -7,27 +7,11 @@ import dev.roost.store.StoreException;
 import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.SigningKey;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
-import java.security.KeyPairGenerator;
-import java.security.PrivateKey;
-import java.security.interfaces.ECPrivateKey;
-import java.security.interfaces.EdECPrivateKey;
-import java.security.spec.ECGenParameterSpec;
-import java.security.spec.InvalidKeySpecException;
-import java.security.spec.NamedParameterSpec;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.bouncycastle.crypto.ec.CustomNamedCurves;
-import org.bouncycastle.util.BigIntegers;
-import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.util.io.pem.PemReader;
-import org.bouncycastle.util.io.pem.PemWriter;
 
 /**
  * The two lasting keys with which a gateway proves who it is, and the key that seals its stored secrets. Sensors pin the
@@ -113,44 +97,9 @@ public record GatewayKeys(IdentityKey ed25519, IdentityKey p256, Sealer sealer) 
                             + " is missing, and sensors have pinned it; put it back, or make a new one as docs/security.md says");
         }
         try {
-            return parse(file.isPresent() ? file.get() : shelf.keep(name, generate(curve)), curve);
+            return PemKeys.parse(file.isPresent() ? file.get() : shelf.keep(name, PemKeys.generate(curve)), curve);
         } catch (GeneralSecurityException | IOException | IllegalStateException | IllegalArgumentException e) {
             throw new StoreException(shelf.describe(name) + " is not a private key on " + curve + " in PKCS#8 PEM", e);
         }
-    }
-
-    private static byte[] generate(Curve curve) throws GeneralSecurityException, IOException {
-        KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm(curve));
-        generator.initialize(curve == Curve.ED25519 ? NamedParameterSpec.ED25519 : new ECGenParameterSpec("secp256r1"));
-        StringWriter text = new StringWriter();
-        try (PemWriter pem = new PemWriter(text)) {
-            pem.writeObject(new PemObject(
-                    "PRIVATE KEY", generator.generateKeyPair().getPrivate().getEncoded()));
-        }
-        return text.toString().getBytes(US_ASCII);
-    }
-
-    private static SigningKey parse(byte[] file, Curve curve) throws GeneralSecurityException, IOException {
-        PemObject pem = new PemReader(new StringReader(new String(file, US_ASCII))).readPemObject();
-        if (pem == null) {
-            throw new InvalidKeySpecException("no PEM");
-        }
-        PrivateKey key =
-                KeyFactory.getInstance(algorithm(curve)).generatePrivate(new PKCS8EncodedKeySpec(pem.getContent()));
-        if (key instanceof EdECPrivateKey edwards) {
-            return new SigningKey(curve, edwards.getBytes().orElseThrow());
-        }
-        ECPrivateKey weierstrass = (ECPrivateKey) key;
-        if (!weierstrass
-                .getParams()
-                .getOrder()
-                .equals(CustomNamedCurves.getByName("secp256r1").getN())) {
-            throw new InvalidKeySpecException("another curve");
-        }
-        return new SigningKey(curve, BigIntegers.asUnsignedByteArray(32, weierstrass.getS()));
-    }
-
-    private static String algorithm(Curve curve) {
-        return curve == Curve.ED25519 ? "Ed25519" : "EC";
     }
 }

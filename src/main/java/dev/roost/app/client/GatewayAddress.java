@@ -6,11 +6,16 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 
-/** Where a gateway listens for CoAP. */
-public record GatewayAddress(String host, int port) {
+/** Where a gateway listens for CoAP, in the clear or over DTLS. */
+public record GatewayAddress(String host, int port, boolean dtls) {
     private static final int DEFAULT_PORT = 5683;
+    private static final int DEFAULT_DTLS_PORT = 5684;
 
-    /** Reads {@code coap://host:port}, of which scheme and port may be left out. */
+    public GatewayAddress(String host, int port) {
+        this(host, port, false);
+    }
+
+    /** Reads {@code coap://host:port} or {@code coaps://host:port}, of which scheme and port may be left out. */
     public static GatewayAddress parse(String text) {
         String typed = text.strip();
         String problem = Quote.of(text) + " is not a gateway's address, such as coap://localhost:5683";
@@ -20,7 +25,8 @@ public record GatewayAddress(String host, int port) {
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException(problem, e);
         }
-        if (!"coap".equalsIgnoreCase(uri.getScheme())
+        boolean dtls = "coaps".equalsIgnoreCase(uri.getScheme());
+        if (!(dtls || "coap".equalsIgnoreCase(uri.getScheme()))
                 || uri.getHost() == null
                 || uri.getPort() == 0
                 || uri.getPort() > 0xffff
@@ -28,7 +34,8 @@ public record GatewayAddress(String host, int port) {
                 || uri.getQuery() != null) {
             throw new IllegalArgumentException(problem);
         }
-        return new GatewayAddress(uri.getHost(), uri.getPort() < 0 ? DEFAULT_PORT : uri.getPort());
+        int usualPort = dtls ? DEFAULT_DTLS_PORT : DEFAULT_PORT;
+        return new GatewayAddress(uri.getHost(), uri.getPort() < 0 ? usualPort : uri.getPort(), dtls);
     }
 
     InetSocketAddress resolve() {
@@ -41,6 +48,6 @@ public record GatewayAddress(String host, int port) {
 
     @Override
     public String toString() {
-        return "coap://" + host + ":" + port;
+        return (dtls ? "coaps://" : "coap://") + host + ":" + port;
     }
 }

@@ -42,6 +42,11 @@ public final class DeviceCommand {
         }
     }
 
+    enum Signatures {
+        REQUIRED,
+        OPTIONAL
+    }
+
     @Command(name = "add", description = "Authorize a device, also a pending or revoked one.")
     void add(
             @Parameters(paramLabel = "IDENTITY") Identity identity,
@@ -95,6 +100,17 @@ public final class DeviceCommand {
             @Mixin AdminOptions options)
             throws InterruptedException {
         options.print(options.connect().send("PATCH", "/devices/" + identity, details.toJson()), DeviceText::details);
+    }
+
+    @Command(name = "signatures", description = "Set whether a device must sign even inside a channel.")
+    void signatures(
+            @Parameters(paramLabel = "IDENTITY") Identity identity,
+            @Parameters(paramLabel = "required|optional") Signatures signatures,
+            @Mixin AdminOptions options)
+            throws InterruptedException {
+        JsonNode body =
+                JsonNodeFactory.instance.objectNode().put("signaturesRequired", signatures == Signatures.REQUIRED);
+        options.print(options.connect().send("PATCH", "/devices/" + identity, body), DeviceText::details);
     }
 
     @Command(

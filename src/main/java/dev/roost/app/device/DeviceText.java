@@ -31,6 +31,9 @@ public final class DeviceText {
         for (String name : List.of("identity", "state", "name", "location", "curve", "sequence")) {
             line.accept(name, field(device, name));
         }
+        if (device.path("signaturesRequired").asBoolean()) {
+            line.accept("signatures", "required, also in a channel");
+        }
         line.accept("last seen", time(device, "lastSeenAt"));
         device.path("topics").forEach(topic -> line.accept("topic", topic.asText()));
         JsonNode refusal = device.path("lastRefusal");

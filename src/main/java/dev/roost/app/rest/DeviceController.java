@@ -64,8 +64,7 @@ final class DeviceController {
                     JsonNode view = views.require(device);
                     if (!admitted) {
                         throw new Problem(
-                                HttpStatus.CONFLICT,
-                                "a pending device gets its name and location when it is authorized");
+                                HttpStatus.CONFLICT, "a pending device can be changed only once it is authorized");
                     }
                     return view;
                 });

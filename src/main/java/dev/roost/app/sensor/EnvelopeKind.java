@@ -16,7 +16,10 @@ public enum EnvelopeKind {
     COSE(ContentFormat.COSE_SIGN1),
     JWS(ContentFormat.TEXT),
     JWS_JSON(ContentFormat.JSON),
-    JSS(ContentFormat.JSON);
+    JSS(ContentFormat.JSON),
+
+    /** Bare readings, for a channel to protect. Registrations and requests for commands are still COSE. */
+    NONE(ContentFormat.COSE_SIGN1);
 
     /** More than the headers and signature of any envelope, on any curve, for the longest target. */
     private static final int OVERHEAD_BYTES = 600;
@@ -29,6 +32,14 @@ public enum EnvelopeKind {
 
     public int contentFormat() {
         return contentFormat;
+    }
+
+    int readingFormat() {
+        return this == NONE ? ContentFormat.SENML_CBOR : contentFormat;
+    }
+
+    boolean isJose() {
+        return contentFormat != ContentFormat.COSE_SIGN1;
     }
 
     /** Says why these measurements cannot be one message in this envelope. */

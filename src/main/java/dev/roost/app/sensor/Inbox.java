@@ -128,6 +128,10 @@ final class Inbox {
             fail(command, "the device cannot use this address");
             return false;
         }
+        if (address.filter(to -> to.dtls() != uplink.address().dtls()).isPresent()) {
+            fail(command, "the new address needs the scheme of " + uplink.address());
+            return false;
+        }
         if (address.filter(to -> new InetSocketAddress(to.host(), to.port()).isUnresolved())
                 .isPresent()) {
             fail(command, "the device cannot find the new gateway's host");
@@ -143,10 +147,10 @@ final class Inbox {
         Request farewell = request(old);
         sensor.forgetRegistration();
         var unused = uplink.send(Code.POST, farewell.path(), List.of(), farewell.message(), attempts);
+        uplink.moveTo(handover.address().map(GatewayAddress::parse).orElse(uplink.address()), handover.gateway());
         if (handover.address().isEmpty()) {
             return true;
         }
-        uplink.moveTo(GatewayAddress.parse(handover.address().get()));
         return sensor.registered(sensor.newAttempts()) instanceof Registration.Paired && sensor.takeCommands(actuator);
     }
 }

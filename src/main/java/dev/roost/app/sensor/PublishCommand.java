@@ -80,6 +80,9 @@ final class PublishCommand implements Callable<Integer> {
                 command.getOut()
                         .println("Stored " + TopicPaths.target(sensor.identity(), path) + " as number "
                                 + stored.sequence() + ".");
+            } else if (delivery instanceof Delivery.StoredBare) {
+                command.getOut()
+                        .println("Stored " + TopicPaths.target(sensor.identity(), path) + " with no signature.");
             } else if (delivery instanceof Delivery.Dropped refusal) {
                 dropped++;
                 command.getErr()

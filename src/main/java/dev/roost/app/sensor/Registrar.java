@@ -121,10 +121,7 @@ final class Registrar {
             return new Registration.Unverified(sequence, refusal.explanation());
         }
         Identity signedBy = answer.gatewayIdentity();
-        Identity trusted = settings.gatewayIdentity()
-                .filter(given -> !state.hasLeft(given))
-                .or(state::gateway)
-                .orElse(signedBy);
+        Identity trusted = state.trusted(settings.gatewayIdentity()).orElse(signedBy);
         if (!signedBy.equals(trusted)) {
             return new Registration.Unverified(
                     sequence, "it is signed by " + signedBy + ", but this sensor trusts " + trusted);

@@ -18,6 +18,11 @@ final class Retransmissions extends MessageObserverAdapter {
     @Override
     public void onRetransmission() {
         happened = true;
+        onDtlsRetransmission(0);
+    }
+
+    @Override
+    public void onDtlsRetransmission(int flight) {
         notices.say("Still trying: no answer from " + gateway);
     }
 

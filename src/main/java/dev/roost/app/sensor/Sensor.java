@@ -94,14 +94,14 @@ public final class Sensor implements AutoCloseable {
         Attempts attempts = newAttempts();
         Registration current = registered(attempts);
         Instant measured = settings.clock().instant();
+        boolean bare = settings.envelope() == EnvelopeKind.NONE;
         while (true) {
-            long number = state.nextNumber();
+            long number = bare ? acknowledged : state.nextNumber();
             Duration offset = current instanceof Registration.Paired paired ? paired.clockOffset() : Duration.ZERO;
-            byte[] message = signer.reading(
-                    new Binding(identity(), target, number),
-                    measurements,
-                    measured.plus(offset).truncatedTo(ChronoUnit.MILLIS),
-                    widthOf(number));
+            Instant time = measured.plus(offset).truncatedTo(ChronoUnit.MILLIS);
+            byte[] message = bare
+                    ? Packs.cbor(measurements, time)
+                    : signer.reading(new Binding(identity(), target, number), measurements, time, widthOf(number));
             Uplink.Verdict verdict = insist(
                     Code.PUT,
                     current instanceof Registration.Paired paired ? "/s/" + paired.handle() + "/" + index : target,
@@ -112,7 +112,10 @@ public final class Sensor implements AutoCloseable {
             if (reply instanceof Reply.Answer answer) {
                 if (answer.response().isSuccess()) {
                     acknowledge(number, current instanceof Registration.Paired && Uplink.announcesCommands(answer));
-                    return new Delivery.Stored(number);
+                    return bare ? new Delivery.StoredBare() : new Delivery.Stored(number);
+                }
+                if (bare && answer.isRefusedAs(Reason.SIGNATURE_REQUIRED)) {
+                    return new Delivery.Dropped(answer.describe());
                 }
                 if (answer.isRefusedAs(Reason.STALE) || !callsForRegistration(answer)) {
                     // A wrong clock makes every reading stale, and a registration sets it.

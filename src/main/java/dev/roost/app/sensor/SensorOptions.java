@@ -2,6 +2,8 @@ package dev.roost.app.sensor;
 
 import dev.roost.app.cli.CommandFailure;
 import dev.roost.app.cli.Commands;
+import dev.roost.app.client.ChannelEnd;
+import dev.roost.app.client.ChannelOption;
 import dev.roost.app.client.CoapConnection;
 import dev.roost.app.client.GatewayAddress;
 import dev.roost.app.client.Notices;
@@ -31,8 +33,12 @@ final class SensorOptions {
             names = "--gateway",
             paramLabel = "URI",
             converter = AddressConverter.class,
-            description = "The gateway's CoAP address (default: the one from a handover, or coap://localhost:5683).")
+            description =
+                    "The gateway's address; coaps:// is DTLS (default: the one from a handover, or coap://localhost:5683).")
     private @Nullable GatewayAddress gateway;
+
+    @Mixin
+    private ChannelOption channel = new ChannelOption();
 
     @Option(
             names = "--gateway-identity",
@@ -40,7 +46,10 @@ final class SensorOptions {
             description = "The gateway to trust (default: the first one that answered).")
     private @Nullable Identity gatewayIdentity;
 
-    @Option(names = "--envelope", paramLabel = "KIND", description = "cose (default), jws, jws-json or jss.")
+    @Option(
+            names = "--envelope",
+            paramLabel = "KIND",
+            description = "cose (default), jws, jws-json, jss, or none for unsigned readings in a channel.")
     private EnvelopeKind envelope = EnvelopeKind.COSE;
 
     @Option(
@@ -81,11 +90,19 @@ final class SensorOptions {
                 Pause.SLEEP);
         Consumer<String> notices = Notices.printedOn(command.getErr());
         try (SensorState opened = state.open(envelope);
-                CoapConnection connection = new CoapConnection(address(opened, notices), CoapConnection.ACK_TIMEOUT);
+                CoapConnection connection = connect(opened, address(opened, notices));
                 Sensor sensor = new Sensor(opened, connection, settings, topics.apply(opened.topics()), notices)) {
             task.run(sensor);
             sensor.takeCommands(Actuator.printingOn(command.getOut()));
         }
+    }
+
+    private CoapConnection connect(SensorState opened, GatewayAddress address) {
+        if (envelope == EnvelopeKind.NONE && !channel.isChosenFor(address)) {
+            throw new CommandFailure("--envelope none needs a channel: --oscore, or a --gateway with coaps://");
+        }
+        return channel.connect(
+                address, () -> new ChannelEnd(opened.key(), opened.trusted(Optional.ofNullable(gatewayIdentity))));
     }
 
     private GatewayAddress address(SensorState opened, Consumer<String> notices) {

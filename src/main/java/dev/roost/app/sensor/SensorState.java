@@ -168,6 +168,11 @@ public final class SensorState implements AutoCloseable {
         return gateway;
     }
 
+    /** The gateway that an option names, unless a handover has led away from it, or else the pinned one. */
+    Optional<Identity> trusted(Optional<Identity> given) {
+        return given.filter(identity -> !hasLeft(identity)).or(this::gateway);
+    }
+
     void pin(Identity identity) {
         if (!gateway.equals(Optional.of(identity))) {
             gateway = Optional.of(identity);

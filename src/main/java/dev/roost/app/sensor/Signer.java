@@ -33,7 +33,7 @@ public final class Signer {
     }
 
     static void requireFit(Curve curve, EnvelopeKind kind) {
-        if (kind != EnvelopeKind.COSE && curve.joseAlgorithm().isEmpty()) {
+        if (kind.isJose() && curve.joseAlgorithm().isEmpty()) {
             throw new CommandFailure("JOSE has no algorithm for " + curve + "; use --envelope cose");
         }
     }
@@ -59,7 +59,7 @@ public final class Signer {
     }
 
     byte[] seal(Binding binding, byte[] payload, int numberBytes) {
-        if (kind != EnvelopeKind.COSE) {
+        if (kind.isJose()) {
             return JwsEnvelope.seal(key, binding, payload, kind != EnvelopeKind.JWS);
         }
         return key.curve() == Curve.P256

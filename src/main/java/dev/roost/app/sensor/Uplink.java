@@ -5,6 +5,7 @@ import dev.roost.app.client.CoapConnection;
 import dev.roost.app.client.GatewayAddress;
 import dev.roost.app.client.Notices;
 import dev.roost.app.client.Reply;
+import dev.roost.verifier.Identity;
 import java.util.List;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.Request;
@@ -39,7 +40,7 @@ final class Uplink implements AutoCloseable {
     Verdict send(Code method, String path, List<String> query, byte[] message, Attempts attempts)
             throws InterruptedException {
         Request request = current.request(method, path, query);
-        request.getOptions().setContentFormat(envelope.contentFormat());
+        request.getOptions().setContentFormat(method == Code.PUT ? envelope.readingFormat() : envelope.contentFormat());
         request.setPayload(message);
         Retransmissions retransmissions = new Retransmissions(address(), notices);
         request.addMessageObserver(retransmissions);
@@ -70,8 +71,8 @@ final class Uplink implements AutoCloseable {
         }
     }
 
-    void moveTo(GatewayAddress address) {
-        CoapConnection next = new CoapConnection(address, CoapConnection.ACK_TIMEOUT);
+    void moveTo(GatewayAddress address, Identity gateway) {
+        CoapConnection next = current.toSuccessor(address, gateway);
         close();
         current = next;
     }

@@ -14,6 +14,7 @@ import dev.roost.verifier.VerifiedReading;
 import dev.roost.verifier.Verifier;
 import dev.roost.verifier.internal.Base64Url;
 import dev.roost.verifier.internal.Envelope;
+import dev.roost.verifier.internal.Protection;
 import dev.roost.verifier.internal.Quote;
 import dev.roost.verifier.internal.TopicPaths;
 import java.time.Clock;
@@ -22,11 +23,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Checks one device's saved readings against nothing but its identity. */
 final class Audit {
     private static final int FAILURES_SHOWN = 20;
+    private static final Set<String> CHANNELS = Set.of(Protection.DTLS.toString(), Protection.OSCORE.toString());
 
     /** Other programs may have written 21 as 21.0. */
     private static final Comparator<JsonNode> SAME_VALUE = (one, other) ->
@@ -36,17 +39,20 @@ final class Audit {
 
     private final Identity trusted;
     private final Verifier verifier;
+    private final boolean skipsUnsigned;
     private final Report report;
     private Optional<Proven> proven = Optional.empty();
     private long count;
     private long failures;
+    private long unsigned;
     private long withoutTopic;
     private long first;
     private long last;
 
     private record Proven(String pk, String other, DeviceKey key) {}
 
-    Audit(Identity trusted, boolean weakCurves, Report report) {
+    Audit(Identity trusted, boolean weakCurves, boolean skipsUnsigned, Report report) {
+        this.skipsUnsigned = skipsUnsigned;
         this.trusted = trusted;
         verifier = weakCurves ? Verifier.create().allowingWeakCurves() : Verifier.create();
         this.report = report;
@@ -54,6 +60,10 @@ final class Audit {
 
     void check(JsonNode item) {
         count++;
+        if (isBare(item)) {
+            unsigned++;
+            return;
+        }
         try {
             last = verify(item);
             first = first == 0 ? last : first;
@@ -65,6 +75,10 @@ final class Audit {
         }
     }
 
+    private static boolean isBare(JsonNode item) {
+        return !item.has("signed") && CHANNELS.contains(item.path("protection").asText());
+    }
+
     /** Prints the verdict, and returns true if every reading passed. */
     boolean conclude() {
         if (count == 0) {
@@ -72,23 +86,42 @@ final class Audit {
         }
         if (failures > 0) {
             report.detail("result", failures + " of " + count + " readings failed");
-            return false;
+        } else if (unsigned < count) {
+            passSigned(count - unsigned);
         }
+        boolean unsignedPass = unsigned == 0 || reportUnsigned();
+        return failures == 0 && unsignedPass;
+    }
+
+    /** A gateway could make up any number of these, so they pass only on request, and never alone. */
+    private boolean reportUnsigned() {
+        String finding = unsigned + " of " + count
+                + " readings came unsigned through a channel, and are only the gateway's word";
+        if (skipsUnsigned && unsigned < count) {
+            report.detail("skipped", finding);
+            return true;
+        }
+        report.begin("unsigned");
+        report.fail(new Refusal(
+                Reason.SIGNATURE_REQUIRED, finding + (unsigned < count ? "; --skip-unsigned audits the rest" : "")));
+        return false;
+    }
+
+    private void passSigned(long signed) {
         pass("key", proven.orElseThrow().key().toString());
-        pass("signatures", count + " valid");
+        pass("signatures", signed + " valid");
         pass("numbers", "rising from " + first + " to " + last);
         pass("records", "as signed");
-        if (last - first + 1 > count) {
+        if (last - first + 1 > signed) {
             report.detail(
                     "note",
-                    "numbers in between that are not in the file: " + (last - first + 1 - count)
+                    "numbers in between that are not in the file: " + (last - first + 1 - signed)
                             + " (other topics, registrations, or readings that were lost or left out)");
         }
         if (withoutTopic > 0) {
             report.detail(
                     "note", "JSS readings without a url, whose topic is only the gateway's word: " + withoutTopic);
         }
-        return true;
     }
 
     private void pass(String step, String finding) {

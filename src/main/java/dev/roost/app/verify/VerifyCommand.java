@@ -39,11 +39,16 @@ public final class VerifyCommand implements Callable<Integer> {
             description = "Audit FILE as this device's readings, saved with 'roost history --signed'.")
     private @Nullable Identity historyOf;
 
+    @Option(
+            names = "--skip-unsigned",
+            description = "With --history: only count the readings that came unsigned through a channel.")
+    private boolean skipUnsigned;
+
     @Override
     public Integer call() {
         Report report = new Report(spec.commandLine().getOut());
         if (historyOf != null) {
-            return audit(new Audit(historyOf, expectations.weakCurves, report)) ? 0 : 1;
+            return audit(new Audit(historyOf, expectations.weakCurves, skipUnsigned, report)) ? 0 : 1;
         }
         return new Examination(expectations, report, Clock.systemUTC()).passes(read()) ? 0 : 1;
     }

@@ -57,6 +57,11 @@ final class WatchedDevice {
             Request request = context.connection().request(Code.GET, "/rd-lookup/res", List.of("ep=" + identity));
             request.addMessageObserver(new MessageObserverAdapter() {
                 @Override
+                public void onDtlsRetransmission(int flight) {
+                    onRetransmission();
+                }
+
+                @Override
                 public void onRetransmission() {
                     notices.say("Still trying: no answer from "
                             + context.connection().address());

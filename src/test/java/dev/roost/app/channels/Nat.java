@@ -10,10 +10,14 @@ import java.net.SocketAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** Carries one client's datagrams to a port on loopback, from a port that can change. */
-final class Nat implements AutoCloseable {
-    final List<byte[]> sent = new CopyOnWriteArrayList<>();
+public final class Nat implements AutoCloseable {
+    public final List<byte[]> sent = new CopyOnWriteArrayList<>();
+
+    volatile Predicate<byte[]> drops = datagram -> false;
+
     private final DatagramSocket inside = new DatagramSocket(0, InetAddress.getLoopbackAddress());
     private final InetSocketAddress gateway;
     private volatile DatagramSocket outside;
@@ -23,18 +27,20 @@ final class Nat implements AutoCloseable {
         void pass(DatagramPacket packet) throws IOException;
     }
 
-    Nat(int gatewayPort) throws IOException {
+    public Nat(int gatewayPort) throws IOException {
         gateway = new InetSocketAddress(InetAddress.getLoopbackAddress(), gatewayPort);
         changePort();
         carry(inside, packet -> {
             client = packet.getSocketAddress();
             byte[] datagram = Arrays.copyOf(packet.getData(), packet.getLength());
             sent.add(datagram);
-            inject(datagram);
+            if (!drops.test(datagram)) {
+                inject(datagram);
+            }
         });
     }
 
-    int port() {
+    public int port() {
         return inside.getLocalPort();
     }
 

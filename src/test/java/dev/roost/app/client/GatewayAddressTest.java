@@ -9,7 +9,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GatewayAddressTest {
     @ParameterizedTest
-    @CsvSource({"localhost,coap://localhost:5683", "127.0.0.1:99,coap://127.0.0.1:99", "COAP://[::1]:5/,coap://[::1]:5"
+    @CsvSource({
+        "localhost,coap://localhost:5683",
+        "coaps://localhost,coaps://localhost:5684",
+        "127.0.0.1:99,coap://127.0.0.1:99",
+        "COAP://[::1]:5/,coap://[::1]:5"
     })
     void schemeAndPortMayBeLeftOut(String typed, String meant) {
         assertThat(GatewayAddress.parse(typed)).hasToString(meant);

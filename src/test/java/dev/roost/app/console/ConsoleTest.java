@@ -11,12 +11,14 @@ import com.google.zxing.qrcode.QRCodeReader;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
+import dev.roost.app.channels.Peer;
 import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestGateway;
 import dev.roost.app.testing.TestSensor;
 import dev.roost.app.testing.WithGateway;
 import dev.roost.verifier.Identity;
 import dev.roost.verifier.internal.Curve;
+import dev.roost.verifier.internal.Protection;
 import dev.roost.verifier.internal.Receipt;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -161,6 +163,23 @@ class ConsoleTest extends WithGateway {
         console.go("Access");
         console.row(sensor.identity.toString(), "Done");
         console.screenshot("access");
+    }
+
+    @Test
+    void aBareReadingShowsLiveAsProtectedByItsChannelAndNotSigned() throws Exception {
+        TestSensor sensor = gateway.enroll();
+        expect(gateway.publish(sensor, 1), "2.01");
+        signIn();
+        console.open("devices/" + sensor.identity);
+        console.page.getByLabel("1 values").waitFor();
+        assertThat(console.page.getByText("not signed").count()).isZero();
+
+        try (Peer peer = Peer.over(Protection.OSCORE, gateway, sensor)) {
+            expect(peer.publish(2), "2.04");
+        }
+
+        console.sees("1 of 2 values protected by OSCORE, not signed");
+        console.screenshot("unsigned");
     }
 
     private Reply ask(TestSensor sensor, Receipt receipt) {
