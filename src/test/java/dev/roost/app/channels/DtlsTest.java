@@ -26,6 +26,7 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
@@ -33,6 +34,7 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.elements.auth.X509CertPath;
+import org.eclipse.californium.scandium.config.DtlsConfig;
 import org.eclipse.californium.scandium.config.DtlsConnectorConfig;
 import org.eclipse.californium.scandium.dtls.CertificateType;
 import org.eclipse.californium.scandium.dtls.x509.SingleCertificateProvider;
@@ -42,6 +44,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class DtlsTest extends WithChannels {
+    private static final byte CHANGE_CIPHER_SPEC = 20;
     private static final byte RECORD_WITH_CONNECTION_ID = 25;
 
     @ParameterizedTest
@@ -132,6 +135,27 @@ class DtlsTest extends WithChannels {
         expect(peer.request(Code.POST, "/rd", 18, sensor.cose("/rd", sensor.links("</other>"))), "2.01");
         expect(peer.register("/rd", "</temp>"), "2.01");
         expect(peer.publish(1), "2.01");
+    }
+
+    @Test
+    void aHandshakeThatIsHeldBackDoesNotOutliveItsPreSharedKey() throws Exception {
+        TestSensor sensor = gateway.enroll();
+        String leaked = DtlsPeer.issueKey(gateway, sensor.identity);
+        DtlsPeer witness = withPreSharedKey(sensor, leaked);
+        try (Nat nat = new Nat(gateway.coapsPort())) {
+            nat.drops = datagram -> datagram[0] == CHANGE_CIPHER_SPEC;
+            DtlsConnectorConfig.Builder config = DtlsPeer.withPreSharedKey(sensor.identity.toString(), leaked)
+                    .set(DtlsConfig.DTLS_USE_MULTI_RECORD_MESSAGES, false);
+            FutureTask<DtlsPeer> held = new FutureTask<>(() -> open(new DtlsPeer(gateway, sensor, config, nat.port())));
+            new Thread(held).start();
+            await().until(() -> nat.sent.stream().anyMatch(nat.drops));
+
+            DtlsPeer.issueKey(gateway, sensor.identity);
+            await().until(() -> !witness.isAnswered());
+            nat.drops = datagram -> false;
+
+            assertThatThrownBy(held::get).hasCauseInstanceOf(IOException.class);
+        }
     }
 
     @Test

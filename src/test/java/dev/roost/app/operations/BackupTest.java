@@ -2,6 +2,7 @@ package dev.roost.app.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.roost.app.channels.Peer;
 import dev.roost.app.client.Run;
 import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestGateway;
@@ -148,6 +149,22 @@ class BackupTest {
         assertThat(admin.rows("/kits", "state")).containsExactly("revoked");
         assertThat(admin.rows(commands, "state")).containsExactly("cancelled");
         assertThat(leaked.status("GET", "/session")).isEqualTo(401);
+    }
+
+    @Test
+    void rightsTakenAwaySinceTheBackupDoNotReturn() {
+        TestSensor sensor = gateway.enroll();
+        Identity application = new TestSensor().identity;
+        Peer.grant(gateway, application, "\"read\":true,\"own\":true");
+        backUp();
+        Peer.grant(gateway, application, "\"read\":false,\"own\":false");
+        gateway.http("PATCH", "/api/v1/devices/" + sensor.identity, "{\"signaturesRequired\":true}");
+
+        replace();
+
+        assertThat(gateway.http("GET", "/api/v1/applications", null).body()).contains("\"read\":false,\"own\":false");
+        assertThat(gateway.device(sensor.identity).get("signaturesRequired").asBoolean())
+                .isTrue();
     }
 
     @Test

@@ -47,6 +47,12 @@ public final class RestoreTables {
             file.update(
                     "DELETE FROM main.applications WHERE identity NOT IN (SELECT identity FROM later.applications)");
             file.update("""
+                    UPDATE main.applications AS a SET may_read = a.may_read AND l.may_read, may_own = a.may_own AND l.may_own
+                    FROM later.applications l WHERE l.identity = a.identity""");
+            file.update("""
+                    UPDATE main.devices SET signatures_required = TRUE
+                    WHERE identity IN (SELECT identity FROM later.devices WHERE signatures_required)""");
+            file.update("""
                     DELETE FROM main.pre_shared_keys
                     WHERE (identity, sealed) NOT IN (SELECT identity, sealed FROM later.pre_shared_keys)""");
             file.update("COMMIT");

@@ -1,5 +1,6 @@
 package dev.roost.channel.coap.dtls;
 
+import dev.roost.verifier.internal.TopicPaths;
 import com.google.common.primitives.Ints;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.channel.PreSharedKeys;
@@ -126,12 +127,17 @@ public final class DtlsPort implements SecurePort {
                 : Optional.empty();
     }
 
-    /** Ends a peer's sessions, and those that it could resume. */
+    /** A handshake that has already fetched its pre-shared key has only the name so far. */
+    private static Optional<Identity> claimOf(Principal peer) {
+        return peer instanceof PreSharedKeyIdentity named ? TopicPaths.identity(named.getIdentity()) : identityOf(peer);
+    }
+
+    /** Ends a peer's sessions, also those that it could resume or is about to complete. */
     public void end(Identity identity) {
         for (DTLSConnector connector : connectors) {
             if (connector.isRunning()) {
                 var unused = connector.startTerminateConnectionsForPrincipal(
-                        (Filter<Principal>) peer -> identityOf(peer).equals(Optional.of(identity)));
+                        (Filter<Principal>) peer -> claimOf(peer).equals(Optional.of(identity)));
             }
         }
     }
