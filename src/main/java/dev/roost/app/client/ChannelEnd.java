@@ -23,9 +23,9 @@ import dev.roost.verifier.internal.Curve;
 import dev.roost.verifier.internal.SigningKey;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.californium.scandium.DTLSConnector;
 import org.eclipse.californium.scandium.dtls.AlertMessage;
 import org.eclipse.californium.scandium.dtls.HandshakeException;
@@ -72,7 +72,7 @@ public final class ChannelEnd {
 
     /** The method follows from the curve, so the gateway shows the key that also answers this key's registrations. */
     Session edhoc(Transport transport) throws IOException, InterruptedException {
-        AtomicReference<Optional<String>> objection = new AtomicReference<>(Optional.empty());
+        List<String> objections = new ArrayList<>();
         Peers gateway = new Peers() {
             @Override
             public Optional<Credential> find(CredentialId reference) {
@@ -81,8 +81,8 @@ public final class ChannelEnd {
 
             @Override
             public boolean admits(Credential proven) {
-                objection.set(proven.identity().flatMap(shown -> objection(shown)));
-                return proven.identity().isPresent() && objection.get().isEmpty();
+                proven.identity().flatMap(shown -> objection(shown)).ifPresent(objections::add);
+                return proven.identity().isPresent() && objections.isEmpty();
             }
         };
         Initiator.Settings settings = new Initiator.Settings(
@@ -95,7 +95,7 @@ public final class ChannelEnd {
             return new EdhocClient(settings, transport).connect();
         } catch (ChannelFailure e) {
             String cause = e.fault() == Fault.NOT_ADMITTED ? notAdmitted() : "EDHOC failed: " + e.getMessage();
-            throw new IOException(objection.get().orElse(cause), e);
+            throw new IOException(objections.isEmpty() ? cause : objections.get(0), e);
         }
     }
 

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
@@ -198,6 +199,8 @@ class DtlsTest extends WithChannels {
         peer.sayGoodbye();
 
         await().until(() -> {
+            // Makes the notification confirmable.
+            gateway.clock.advance(Duration.ofSeconds(10));
             gateway.publish(sensor, 2);
             return gateway.gateway().observerCount() == 0;
         });

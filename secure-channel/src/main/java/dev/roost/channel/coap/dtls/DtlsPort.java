@@ -1,6 +1,5 @@
 package dev.roost.channel.coap.dtls;
 
-import dev.roost.verifier.internal.TopicPaths;
 import com.google.common.primitives.Ints;
 import dev.roost.channel.GatewayKeys;
 import dev.roost.channel.PreSharedKeys;
@@ -11,6 +10,7 @@ import dev.roost.verifier.Identity;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Channel;
 import dev.roost.verifier.internal.Protection;
+import dev.roost.verifier.internal.TopicPaths;
 import java.net.InetSocketAddress;
 import java.security.Principal;
 import java.security.PublicKey;
