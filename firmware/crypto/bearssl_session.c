@@ -75,16 +75,25 @@ static void discard(void *context) {
     memset(keys->ephemeral, 0, sizeof keys->ephemeral);
 }
 
+/* BearSSL would multiply by zero, and give a secret that everyone knows. */
+static bool is_discarded(const uint8_t *scalar) {
+    unsigned bits = 0;
+    for (size_t i = 0; i < SECRET_SIZE; i++) {
+        bits |= scalar[i];
+    }
+    return bits == 0;
+}
+
 static bool agree(void *context, roost_key key, const uint8_t *peer, size_t size, uint8_t *secret) {
     const roost_bearssl_keys *keys = context;
     uint8_t point[POINT_SIZE] = {UNCOMPRESSED};
-    if (size != COORDINATE_SIZE && size != POINT_SIZE - 1) {
+    const uint8_t *scalar = key == SIGNING_KEY ? keys->secret : keys->ephemeral;
+    if ((size != COORDINATE_SIZE && size != POINT_SIZE - 1) || is_discarded(scalar)) {
         return false;
     }
     memcpy(point + 1, peer, size);
     if ((size == COORDINATE_SIZE && !find_y(peer, point + 1 + COORDINATE_SIZE)) ||
-        CURVE->mul(point, POINT_SIZE, key == SIGNING_KEY ? keys->secret : keys->ephemeral, SECRET_SIZE,
-                   BR_EC_secp256r1) != 1) {
+        CURVE->mul(point, POINT_SIZE, scalar, SECRET_SIZE, BR_EC_secp256r1) != 1) {
         return false;
     }
     memcpy(secret, point + 1, COORDINATE_SIZE);

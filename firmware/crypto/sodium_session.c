@@ -23,7 +23,12 @@ static void discard(void *context) {
 
 static bool agree(void *context, roost_key key, const uint8_t *peer, size_t size, uint8_t *secret) {
     const roost_sodium_keys *keys = context;
-    return key == EPHEMERAL_KEY && size == crypto_scalarmult_curve25519_BYTES &&
+    /* A discarded key is all zeros, which X25519 would clamp into a key that everyone knows. */
+    unsigned bits = 0;
+    for (size_t i = 0; i < sizeof keys->ephemeral; i++) {
+        bits |= keys->ephemeral[i];
+    }
+    return key == EPHEMERAL_KEY && bits != 0 && size == crypto_scalarmult_curve25519_BYTES &&
            crypto_scalarmult_curve25519(secret, keys->ephemeral, peer) == 0;
 }
 

@@ -242,6 +242,24 @@ static void a_ping_a_reset_and_overload_leave_the_context_alone(void **state) {
     assert_int_equal(accept_registration(), ROOST_PAIRED);
 }
 
+static void only_a_protected_answer_can_ask_for_a_long_pause(void **state) {
+    static const char a_day[] = "d301 015180";
+    begin_handshake();
+    assert_int_equal(deliver_as_it_is(answer(ACK, 503, a_day, hex(""))), ROOST_REFUSED);
+    assert_int_equal(poll_node(), ROOST_PAUSED);
+    assert_in_range(world.wait_ms, 60000, 90000);
+
+    boot_and_pair();
+    publish(ROOST_CONFIRM);
+    assert_int_equal(deliver_as_it_is(answer(ACK, 503, a_day, hex(""))), ROOST_REFUSED);
+    assert_int_equal(poll_node(), ROOST_PAUSED);
+    assert_in_range(world.wait_ms, 60000, 90000);
+    assert_int_equal(wait_and_poll(), ROOST_LISTENING);
+    assert_int_equal(reply(503, a_day), ROOST_REFUSED);
+    assert_int_equal(poll_node(), ROOST_PAUSED);
+    assert_in_range(world.wait_ms, 86400000, 129600000);
+}
+
 static void echo_is_returned_at_once_but_only_once_without_a_pause(void **state) {
     begin_handshake();
     assert_int_equal(reply(401, ECHO_OPTION), ROOST_LISTENING);
@@ -354,6 +372,7 @@ int main(void) {
         CHANNEL_TEST(only_the_gateways_answer_to_this_request_settles_a_pack),
         CHANNEL_TEST(an_unprotected_refusal_brings_a_handshake_and_loses_nothing),
         CHANNEL_TEST(a_ping_a_reset_and_overload_leave_the_context_alone),
+        CHANNEL_TEST(only_a_protected_answer_can_ask_for_a_long_pause),
         CHANNEL_TEST(echo_is_returned_at_once_but_only_once_without_a_pause),
         CHANNEL_TEST(bare_readings_are_confirmed_at_intervals_and_spare_the_flash),
         CHANNEL_TEST(readings_are_signed_if_the_application_or_the_operator_wants_it),

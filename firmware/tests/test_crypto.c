@@ -34,6 +34,22 @@ static void each_library_refuses_other_key_types_and_degenerate_keys(void **stat
     }
 }
 
+/* A link and a channel share the one ephemeral key, so one can discard it while the other still holds the handle. */
+static void no_library_agrees_with_a_discarded_key(void **state) {
+    const uint8_t seed[ROOST_SEED_SIZE] = {1};
+    for (size_t i = 0; i < 3; i++) {
+        new_channel_world(ALL[i]);
+        size_t size = ALL[i]->signing_type == ROOST_KEY_ES256 ? 64 : 32;
+        uint8_t point[64];
+        uint8_t secret[ROOST_DIGEST_SIZE];
+        roost_key key;
+        assert_true(world.session.ephemeral(&world.keys, seed, &key, point));
+        assert_true(world.session.agree(&world.keys, key, point, size, secret));
+        world.session.discard(&world.keys);
+        assert_false(world.session.agree(&world.keys, key, point, size, secret));
+    }
+}
+
 static void a_device_can_move_between_the_two_p256_libraries(void **state) {
     char identity[33];
     new_world(&roost_bearssl);
@@ -69,6 +85,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_library_pairs_publishes_and_takes_a_command),
         TEST(each_library_refuses_other_key_types_and_degenerate_keys),
+        TEST(no_library_agrees_with_a_discarded_key),
         TEST(a_device_can_move_between_the_two_p256_libraries),
         TEST(a_key_that_lives_in_psa_never_leaves_it),
     };

@@ -47,7 +47,7 @@ typedef struct roost_session_ops {
     /* Destroys that key, if there is one. */
     void (*discard)(void *context);
     /* ECDH with that key, or with the device's own if it is ES256. On P-256 the peer is x and y, or x alone. False for
-     * a peer that is off the curve or of small order. The secret has 32 bytes. */
+     * a discarded key, and for a peer that is off the curve or of small order. The secret has 32 bytes. */
     bool (*agree)(void *context, roost_key key, const uint8_t *peer, size_t size, uint8_t *secret);
     /* HMAC-SHA-256 under a key of 32 bytes. */
     bool (*hmac)(void *context, const uint8_t *key, const uint8_t *message, size_t size, uint8_t *digest);

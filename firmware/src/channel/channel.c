@@ -5,6 +5,7 @@
 
 enum {
     REQUEST_TAG = 292,
+    LONGEST_UNPROTECTED_PAUSE_S = 300,
     /* A multiple of every alignment. */
     STATE_ROOM = (sizeof(rst_channel_state) + 15) / 16 * 16,
     /* What the core needs until it has measured its registration, and the gateway's message_2 with its MAC's context.
@@ -137,10 +138,19 @@ static bool send(roost_node *node) {
     return channel->stage != RST_OPEN || channel->sent == UINT32_MAX || send_protected(node);
 }
 
+/* One forged 5.03 must not silence the node for a day. Without its options, it means the default minute. */
+static uint8_t limit_pause(roost_node *node, uint8_t code) {
+    const uint8_t *options = node->in;
+    bool too_long = code >= COAP_SERVER_ERRORS && rst_read_options(node, COAP_ECHO) >= 0 &&
+                    node->max_age > LONGEST_UNPROTECTED_PAUSE_S;
+    node->in = too_long ? node->in_end : options;
+    return code;
+}
+
 /* Anyone who saw the request could have sent this. So it never settles a pack: it means to wait, or to shake hands. */
 static uint8_t open_unprotected(roost_node *node, uint8_t code) {
     if (code >= COAP_SERVER_ERRORS) {
-        return code;
+        return limit_pause(node, code);
     }
     /* With Echo, the gateway has only missed the answer to its ping, and will try that again. */
     if (code >> 5 != 4 || rst_read_options(node, COAP_ECHO) < 0 || node->size > 0) {
@@ -155,7 +165,7 @@ static uint8_t open(roost_node *node, uint8_t code) {
     const rst_channel_state *channel = rst_channel(node);
     const uint8_t *options = node->in;
     if (channel->stage != RST_OPEN) {
-        return channel->stage == RST_CLOSED ? 0 : code;
+        return channel->stage == RST_CLOSED ? 0 : limit_pause(node, code);
     }
     if (rst_read_options(node, COAP_OSCORE) < 0) {
         return 0;
