@@ -48,6 +48,15 @@ class PostgresLinksTest {
                                     .orElseThrow()))
                     .containsExactly(2, 1);
 
+            write(
+                    one,
+                    sql -> sql.update(
+                            "INSERT INTO radio_links SELECT i, int8send(0) || int8send(i), NULL, 0, 5, int4send(i), 0, 0, 0 FROM generate_series(2, 65533) i"));
+            assertThat(PostgresLinksTest.<Optional<Integer>>write(
+                            two, sql -> LinkTable.addressFor(sql, Identity.parse("22".repeat(16)))))
+                    .as("the next of those that are no devices")
+                    .contains(3);
+
             write(one, DeviceTables::countRestore);
             write(one, LinkTable::removeStale);
             assertThat(two.<Boolean>read(sql -> LinkTable.exists(sql, link))).isFalse();

@@ -39,10 +39,9 @@ public final class Initiator {
         if (choice.initiatorSession() != session) {
             throw new Dropped(Drop.UNKNOWN_HANDSHAKE, "the hello answers another session");
         }
-        Suite suite = node.offer().strongestWith(choice.offer());
-        if (!Offer.of(suite).equals(choice.offer())) {
-            throw FlightReader.bad("the choice is not one of the suites offered");
-        }
+        Suite suite = node.offer()
+                .suiteNamedBy(choice.offer())
+                .orElseThrow(() -> FlightReader.bad("the choice is not one of the suites offered"));
         FlightWriter out = new FlightWriter(transcript, Role.INITIATOR);
         Optional<Identity> named = Optional.empty();
         byte[] secret;

@@ -6,6 +6,7 @@ import dev.roost.radio.frame.SecurityLevel;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** The three bitmaps of a hello. */
 record Offer(int exchanges, int levels, int hashes) {
@@ -51,6 +52,17 @@ record Offer(int exchanges, int levels, int hashes) {
                         .filter(level -> bit(level) == levelBit)
                         .findFirst()
                         .orElseThrow(() -> noCommon("security level")));
+    }
+
+    /** Empty unless the choice has one bit in each field, and this end has offered them all. */
+    Optional<Suite> suiteNamedBy(Offer choice) {
+        return Arrays.stream(Exchange.values())
+                .filter(exchange -> (exchanges & exchange.bit()) != 0)
+                .flatMap(exchange -> Arrays.stream(SecurityLevel.values())
+                        .filter(level -> (levels & bit(level)) != 0)
+                        .map(level -> new Suite(exchange, level)))
+                .filter(suite -> of(suite).equals(choice))
+                .findFirst();
     }
 
     private static Dropped noCommon(String what) {

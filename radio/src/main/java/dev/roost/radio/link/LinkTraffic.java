@@ -102,6 +102,7 @@ final class LinkTraffic implements AutoCloseable {
                 .map(routes::get)
                 .orElseThrow(() -> new Dropped(Drop.UNKNOWN_LINK, "no such node has been heard"));
         Link link = route.link;
+        links.requireAdmitted(link);
         Hop hop = new Hop(settings.pan(), MacAddress.GATEWAY, MacAddress.ofShort(link.shortAddress()));
         Fragments fragments = Fragments.of(
                 new Udp(route.gatewayPort, node.getPort(), payload), hop, link.level(), tags.incrementAndGet());

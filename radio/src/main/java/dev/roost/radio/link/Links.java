@@ -91,12 +91,17 @@ public final class Links {
 
     Link find(int shortAddress) throws Dropped {
         Link link = database.read(sql -> LinkTable.find(sql, shortAddress)).orElseThrow(Links::unknown);
+        requireAdmitted(link);
+        return link;
+    }
+
+    /** The table knows of revoked devices, but not of a revoked kit's members that have never registered. */
+    void requireAdmitted(Link link) throws Dropped {
         try {
             requireStanding(link);
         } catch (Refusal e) {
             throw dropped(e);
         }
-        return link;
     }
 
     byte[] key(Link link) throws Dropped {

@@ -34,7 +34,8 @@ public final class LinkTable {
 
     /**
      * The identity's address, or else the next free one. Addresses go round, so that what is still on its way to a node
-     * that has left does not reach its successor.
+     * that has left does not reach its successor. When none is free, a node that never became a device gives way: under
+     * open enrollment anyone can make such links, and no operator sees them.
      */
     public static Optional<Integer> addressFor(Sql sql, Identity identity) {
         Optional<Integer> own =
@@ -44,7 +45,10 @@ public final class LinkTable {
             return own;
         }
         int next = (int) ((sql.nextSerial(ADDRESSES) - 1) % MacAddress.LAST_SHORT) + 1;
-        Optional<Integer> free = firstFree(sql, next).or(() -> firstFree(sql, 1));
+        Optional<Integer> free = firstFree(sql, next)
+                .or(() -> firstFree(sql, 1))
+                .or(() -> evict(sql, next))
+                .or(() -> evict(sql, 1));
         free.ifPresent(address -> sql.takeSerials(ADDRESSES, Math.floorMod(address - next, MacAddress.LAST_SHORT)));
         return free;
     }
@@ -57,6 +61,15 @@ public final class LinkTable {
                         WHERE a.short_address >= ? AND a.short_address < ?
                         AND NOT EXISTS (SELECT 1 FROM radio_links b WHERE b.short_address = a.short_address + 1)
                         ORDER BY a.short_address LIMIT 1""", row -> (int) row.number(), from, MacAddress.LAST_SHORT);
+    }
+
+    private static Optional<Integer> evict(Sql sql, int from) {
+        return sql.find("""
+                DELETE FROM radio_links WHERE short_address = (
+                    SELECT l.short_address FROM radio_links l
+                    WHERE l.short_address >= ? AND NOT EXISTS (SELECT 1 FROM devices d WHERE d.identity = l.identity)
+                    ORDER BY l.short_address LIMIT 1)
+                RETURNING short_address""", row -> (int) row.number(), from);
     }
 
     /** Replaces the identity's link. Fails if another has taken the address meanwhile. */

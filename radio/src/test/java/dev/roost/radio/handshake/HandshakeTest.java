@@ -172,6 +172,16 @@ class HandshakeTest {
                                 number == 1 ? concatenate(Arrays.copyOf(flight, 23), hex(weaker)) : flight));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"0200 0008 01", "0300 0008 01", "0100 0004 01", "0100 000c 01", "0100 0008 00"})
+    void aChoiceThatWasNotOfferedIsABadFlightAndNoRefusal(String choice) throws Exception {
+        Initiator initiator = new Initiator(node(Curve.P256, Family.ECDH), PAN, NODE, (byte) 7);
+        byte[] second = GATEWAY.begin(NODE, initiator.hello()).flight();
+        System.arraycopy(hex(choice), 0, second, 23, 5);
+
+        assertDropped(Drop.BAD_HANDSHAKE, () -> initiator.answer(second));
+    }
+
     @Test
     void noByteOfAnyFlightCanBeChanged() throws Exception {
         NodeCredentials node = node(Curve.ED25519, Family.ECDH);

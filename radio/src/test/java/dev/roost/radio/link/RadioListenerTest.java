@@ -77,6 +77,11 @@ class RadioListenerTest {
         return rig.authorize(node(SecurityLevel.ENC_MIC_32));
     }
 
+    private static InetSocketAddress addressOf(NodeLink link) {
+        return new InetSocketAddress(
+                MacAddress.ofShort(link.agreement().shortAddress()).linkLocal(), Udp.NODE_PORT);
+    }
+
     private static List<byte[]> frames(NodeCredentials node, NodeLink link, SecurityLevel level, long counter)
             throws Dropped {
         Hop hop = new Hop(Rig.PAN, MacAddress.ofShort(link.agreement().shortAddress()), MacAddress.GATEWAY);
@@ -225,13 +230,7 @@ class RadioListenerTest {
         rig.authorize(node);
 
         station.expectDrop(Drop.UNKNOWN_LINK, link.protect(HELLO));
-        station.listener()
-                .send(
-                        HELLO,
-                        new InetSocketAddress(
-                                MacAddress.ofShort(link.agreement().shortAddress())
-                                        .linkLocal(),
-                                Udp.NODE_PORT));
+        station.listener().send(HELLO, addressOf(link));
         await().until(() -> station.listener().tally().drops(Drop.UNKNOWN_LINK) == 2);
     }
 
@@ -274,6 +273,8 @@ class RadioListenerTest {
 
         rig.registry.kits().revoke(kit);
         station.expectDrop(Drop.REVOKED, link.protect(HELLO));
+        station.listener().send(HELLO, addressOf(link));
+        await().until(() -> station.listener().tally().drops(Drop.REVOKED) == 2);
     }
 
     @Test
@@ -295,14 +296,21 @@ class RadioListenerTest {
     }
 
     @Test
-    void addressesGoRoundAndRunOut() throws Exception {
+    void addressesGoRoundAndRunOutOnlyWhenDevicesHaveThemAll() throws Exception {
         rig.update("""
                 WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 65533)
                 INSERT INTO radio_links SELECT i, CAST(printf('%016d', i) AS BLOB), NULL, 0, 5, x'00', 0, 0, 0 FROM n WHERE i NOT IN (2, 65533)""");
+        rig.update(
+                "INSERT INTO devices (identity, revoked) SELECT identity, FALSE FROM radio_links WHERE short_address NOT IN (1, 7)");
         rig.update("UPDATE serials SET last_given = 100 WHERE name = 'radio-address'");
 
         assertThat(station.link(authorized()).agreement().shortAddress()).isEqualTo(65533);
         assertThat(station.link(authorized()).agreement().shortAddress()).isEqualTo(2);
+        for (int neverRegistered : List.of(7, 1)) {
+            NodeLink link = station.link(authorized());
+            assertThat(link.agreement().shortAddress()).isEqualTo(neverRegistered);
+            assertThat(station.echo(link, HELLO)).isEqualTo(HELLO);
+        }
         assertDropped(Drop.OVERLOADED, () -> station.link(authorized()));
     }
 
