@@ -44,6 +44,7 @@ final class Load implements AutoCloseable {
     private final List<DatagramChannel> channels = new ArrayList<>();
     private final ByteBuffer buffer = ByteBuffer.allocateDirect(2048);
     private final UdpDataParser parser = new UdpDataParser();
+    private int inFlight = IN_FLIGHT;
     private long sent;
 
     /**
@@ -101,6 +102,11 @@ final class Load implements AutoCloseable {
         return request;
     }
 
+    /** Sets how many requests of a {@link #run} may wait for their answers. */
+    void limitInFlight(int requests) {
+        inFlight = requests;
+    }
+
     /** Sends them in order, as fast as they are answered. A lost or refused request ends the run. */
     void run(List<byte[]> datagrams) throws IOException {
         run(datagrams, (answer, index) -> {});
@@ -108,10 +114,6 @@ final class Load implements AutoCloseable {
 
     /** The same, and hands over each answer with its place. */
     void run(List<byte[]> datagrams, ObjIntConsumer<Response> answers) throws IOException {
-        run(datagrams, IN_FLIGHT, answers);
-    }
-
-    void run(List<byte[]> datagrams, int inFlight, ObjIntConsumer<Response> answers) throws IOException {
         int next = 0;
         int answered = 0;
         while (answered < datagrams.size()) {

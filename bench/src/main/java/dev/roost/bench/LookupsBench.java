@@ -73,7 +73,8 @@ final class LookupsBench {
                     ContentFormat.LINK_FORMAT,
                     links.getBytes(UTF_8)));
         }
-        load.run(datagrams, inFlight, (answer, index) -> {});
+        load.limitInFlight(inFlight);
+        load.run(datagrams);
     }
 
     private double medianMillis(int samples) throws IOException {
@@ -83,7 +84,7 @@ final class LookupsBench {
             List<byte[]> lookup = List.of(
                     Load.request(i, Code.GET, lookupPath, "rt=serial-" + wanted, ContentFormat.NONE, new byte[0]));
             long start = System.nanoTime();
-            load.run(lookup, 1, (answer, index) -> requireOnly(wanted, answer.getPayloadString()));
+            load.run(lookup, (answer, index) -> requireOnly(wanted, answer.getPayloadString()));
             millis[i] = (System.nanoTime() - start) / 1e6;
         }
         return Quantiles.median().compute(millis);

@@ -10,6 +10,9 @@ import java.util.List;
 final class ReadingsBench {
     static final int WARM_UP_ROUNDS = 5;
 
+    /** More overflow the socket buffer that Californium has by default. */
+    private static final int STOCK_IN_FLIGHT = 64;
+
     private ReadingsBench() {}
 
     /** Returns the median CPU time for a reading, in microseconds. */
@@ -54,6 +57,7 @@ final class ReadingsBench {
         int count = algorithm == Algorithm.ED25519 ? sizes.readings / 2 : sizes.readings / 10;
         try (Server stock = Server.stock(sensors);
                 Load load = new Load(stock.address())) {
+            load.limitInFlight(STOCK_IN_FLIGHT);
             load.run(sensors.readings(2 * count));
             Cost cost = Cost.of(stock, load, sensors.readings(count));
             System.out.printf(
