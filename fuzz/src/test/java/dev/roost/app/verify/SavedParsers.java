@@ -97,7 +97,7 @@ public final class SavedParsers {
     }
 
     private static void audit(byte[] file) throws IOException {
-        Audit audit = new Audit(KEY.identity(), false, REPORT);
+        Audit audit = new Audit(KEY.identity(), false, false, REPORT);
         SavedHistory.read(new ByteArrayInputStream(file), audit::check);
         audit.conclude();
     }
