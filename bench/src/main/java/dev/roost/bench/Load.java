@@ -3,6 +3,7 @@ package dev.roost.bench;
 import com.google.common.base.Splitter;
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.Ints;
+import dev.roost.verifier.internal.ContentFormat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -89,9 +90,11 @@ final class Load implements AutoCloseable {
         return new UdpDataSerializer().getByteArray(request);
     }
 
-    static byte[] observe(int index, String path) {
-        return new UdpDataSerializer()
-                .getByteArray(message(index, Code.GET, path).setObserve());
+    /** Asks for the signed originals. */
+    static byte[] observe(int index, String path, String query) {
+        Request request = message(index, Code.GET, path).setObserve();
+        request.getOptions().setUriQuery(query).setAccept(ContentFormat.COSE_SIGN1);
+        return new UdpDataSerializer().getByteArray(request);
     }
 
     static Request message(int index, Code method, String path) {
