@@ -13,6 +13,7 @@ import dev.roost.channel.edhoc.Party;
 import dev.roost.channel.edhoc.Responder;
 import dev.roost.channel.oscore.Contexts;
 import dev.roost.channel.sql.ContextTable;
+import dev.roost.channel.sql.SecretHolders;
 import dev.roost.coap.CoapListener;
 import dev.roost.coap.KnownOptions;
 import dev.roost.coap.RefusalListener;
@@ -24,6 +25,7 @@ import dev.roost.store.Database;
 import dev.roost.verifier.Identity;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -49,9 +51,11 @@ final class Channels implements AutoCloseable {
             pool("roost-edhoc", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
     private final ExecutorService lookups = pool("roost-contexts", 1);
     private final Core core;
+    private final Database database;
 
     Channels(Settings settings, Core core, Database database, RefusalListener refusals) {
         this.core = core;
+        this.database = database;
         GatewayKeys keys = core.keys;
         Handshakes handshakes = core.handshakes;
         ContextTable table = new ContextTable(database, lookups);
@@ -92,6 +96,11 @@ final class Channels implements AutoCloseable {
         });
         core.registry.afterDelete(identity -> review(identity, coap));
         core.applications.onChange(identity -> review(identity, coap));
+
+        // A crash can come between a revocation and the deletion of its peer's secrets.
+        Set<Identity> leftOver = SecretHolders.find(database, peer -> !core.handshakes.admits(peer));
+        Database.await(database.catchUp());
+        leftOver.forEach(peer -> review(peer, coap));
     }
 
     private void review(Identity peer, CoapListener coap) {

@@ -55,8 +55,8 @@ public final class Gateway implements AutoCloseable {
         keys = core.keys;
         long startOfFeed = core.feed.end();
         coap = listen(settings, loaded.service(database));
-        loaded.channels.enforceAt(coap);
         closers.push(coap::close);
+        loaded.channels.enforceAt(coap);
         settings.radioOptions
                 .start(new RadioOptions.Host(
                         Optional.ofNullable(settings.bind),

@@ -12,8 +12,12 @@ import dev.roost.app.testing.Reply;
 import dev.roost.app.testing.TestSensor;
 import dev.roost.verifier.internal.Protection;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.util.HexFormat;
 import org.eclipse.californium.core.coap.CoAP.Code;
+import org.junit.jupiter.api.Test;
 
 /** What a device may do inside either channel. */
 class DeviceChannelTest extends WithChannels {
@@ -175,6 +179,33 @@ class DeviceChannelTest extends WithChannels {
             assertThatThrownBy(() -> peer.publish(1)).hasMessageContaining("Security context not found");
         }
         expect(open(Peer.over(channel, gateway, peer.sensor())).register("/rd", "</temp>"), "2.01");
+    }
+
+    @Test
+    void aStartDeletesTheSecretsThatACrashAfterARevocationLeft() throws Exception {
+        Peer revoked = open(Peer.device(Protection.OSCORE, gateway));
+        Peer bystander = open(Peer.device(Protection.OSCORE, gateway));
+        DtlsPeer.issueKey(gateway, revoked.identity());
+        DtlsPeer.issueKey(gateway, bystander.identity());
+        gateway.stop();
+        try (Connection database = DriverManager.getConnection(
+                        "jdbc:sqlite:" + gateway.data().resolve("roost.db"));
+                PreparedStatement revocation =
+                        database.prepareStatement("UPDATE devices SET revoked = TRUE WHERE identity = ?")) {
+            revocation.setBytes(1, revoked.identity().toBytes());
+            assertThat(revocation.executeUpdate()).isOne();
+        }
+
+        gateway.start();
+        gateway.authorize(revoked.identity());
+
+        assertThatThrownBy(() -> revoked.publish(1)).hasMessageContaining("Security context not found");
+        expect(bystander.publish(1), "2.01");
+        String keys = "/api/v1/pre-shared-keys/";
+        assertThat(gateway.http("DELETE", keys + revoked.identity(), null).statusCode())
+                .isEqualTo(404);
+        assertThat(gateway.http("DELETE", keys + bystander.identity(), null).statusCode())
+                .isBetween(200, 204);
     }
 
     @OnBothChannels
