@@ -49,6 +49,8 @@ final class Endpoints {
                 .set(UdpConfig.UDP_SEND_BUFFER_SIZE, SOCKET_BUFFER_BYTES)
                 // Turns Californium's block-wise layer off; Uploads and Downloads stand in for it.
                 .set(CoapConfig.MAX_RESOURCE_BODY_SIZE, 0)
+                // Otherwise acknowledgments are ignored for the message IDs from 65,000 up, which MessageIds uses too.
+                .set(CoapConfig.MULTICAST_BASE_MID, 0)
                 .set(CoapConfig.LEISURE, 1, TimeUnit.SECONDS)
                 .set(CoapConfig.MAX_SERVER_OBSERVES, settings.maxObservers())
                 .set(CoapConfig.ACK_TIMEOUT, settings.ackTimeout().toMillis(), TimeUnit.MILLISECONDS);
