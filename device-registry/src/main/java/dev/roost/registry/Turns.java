@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.base.Throwables;
+import com.google.common.base.Ticker;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,6 +35,12 @@ public final class Turns<K> implements AutoCloseable {
     private static final int OVERHEAD_BYTES = 2048;
     private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
 
+    /** A sensor sends again after 2 s, so under overload a longer wait would turn all work into work on copies. */
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    /** With fewer behind it, a late message has met a pause, not an overload. */
+    private static final int CROWD = 1024;
+
     /** An owner has a line only while it has work. The head of the line is the turn in progress. */
     private final ConcurrentHashMap<K, Line<K>> lines = new ConcurrentHashMap<>();
 
@@ -40,7 +49,11 @@ public final class Turns<K> implements AutoCloseable {
     /** Each turn in progress holds one permit, and work that must be alone takes them all. */
     private final Semaphore permits = new Semaphore(Integer.MAX_VALUE, true);
 
+    /** It holds at most one entry for each line, so the budget bounds it too. */
+    private final BlockingQueue<Runnable> waitingForCore = new LinkedBlockingQueue<>();
+
     private final ExecutorService workers;
+    private final Ticker ticker;
     private volatile boolean closing;
 
     /** One piece of an owner's work. */
@@ -48,7 +61,7 @@ public final class Turns<K> implements AutoCloseable {
         CompletableFuture<T> start() throws Refusal;
     }
 
-    private record Waiting<K, T>(K owner, long weight, Turn<T> turn, CompletableFuture<T> result) {}
+    private record Waiting<K, T>(K owner, long weight, boolean refusable, Turn<T> turn, CompletableFuture<T> result) {}
 
     private static final class Line<K> {
         final ArrayDeque<Waiting<K, ?>> waiting = new ArrayDeque<>(1);
@@ -56,9 +69,13 @@ public final class Turns<K> implements AutoCloseable {
     }
 
     public Turns(String name, int threads) {
+        this(name, threads, Ticker.systemTicker());
+    }
+
+    Turns(String name, int threads, Ticker ticker) {
+        this.ticker = ticker;
         AtomicInteger count = new AtomicInteger();
-        // Its queue holds at most one entry for each line, so the budget bounds it too.
-        workers = Executors.newFixedThreadPool(threads, task -> {
+        workers = new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, waitingForCore, task -> {
             Thread thread = new Thread(task, name + "-" + count.incrementAndGet());
             thread.setDaemon(true);
             return thread;
@@ -97,18 +114,18 @@ public final class Turns<K> implements AutoCloseable {
         return waitingBytes.get();
     }
 
-    private <T> CompletableFuture<T> enqueue(K owner, long weight, boolean bounded, Turn<T> turn) {
+    private <T> CompletableFuture<T> enqueue(K owner, long weight, boolean refusable, Turn<T> turn) {
         // Counted before the check, so that close() cannot miss it.
         waitingBytes.addAndGet(weight);
         if (closing) {
             waitingBytes.addAndGet(-weight);
             return overloaded("the gateway is stopping");
         }
-        Waiting<K, T> waiting = new Waiting<>(owner, weight, turn, new CompletableFuture<>());
+        Waiting<K, T> waiting = new Waiting<>(owner, weight, refusable, turn, new CompletableFuture<>());
         int[] ahead = new int[1];
         lines.compute(owner, (key, existing) -> {
             Line<K> line = existing == null ? new Line<>() : existing;
-            ahead[0] = bounded && existing != null && isFull(line) ? -1 : line.waiting.size();
+            ahead[0] = refusable && existing != null && isFull(line) ? -1 : line.waiting.size();
             if (ahead[0] >= 0) {
                 line.waiting.add(waiting);
                 line.weight += weight;
@@ -120,7 +137,7 @@ public final class Turns<K> implements AutoCloseable {
             return overloaded("too many messages for the same device or resource are waiting");
         }
         if (ahead[0] == 0) {
-            workers.execute(() -> run(waiting, 1));
+            schedule(waiting, 1);
         }
         return waiting.result;
     }
@@ -130,8 +147,17 @@ public final class Turns<K> implements AutoCloseable {
         return line.waiting.size() >= PER_OWNER || line.weight > (BUDGET_BYTES - waitingBytes.get()) / 2;
     }
 
-    private <T> void run(Waiting<K, T> waiting, int attempt) {
+    private void schedule(Waiting<K, ?> waiting, int attempt) {
+        long readySince = ticker.read();
+        workers.execute(() -> run(waiting, attempt, readySince));
+    }
+
+    private <T> void run(Waiting<K, T> waiting, int attempt, long readySince) {
         permits.acquireUninterruptibly();
+        if (waiting.refusable && waitingForCore.size() > CROWD && ticker.read() - readySince > PATIENCE_NANOS) {
+            finish(waiting, null, new Refusal(Reason.OVERLOADED, "messages come faster than they can be checked"));
+            return;
+        }
         try {
             var unused = waiting.turn.start().whenComplete((value, failure) -> {
                 if (failure == null || !(Throwables.getRootCause(failure) instanceof Outdated)) {
@@ -140,7 +166,7 @@ public final class Turns<K> implements AutoCloseable {
                     finish(waiting, null, new Refusal(Reason.OVERLOADED, "other gateways keep changing this"));
                 } else {
                     permits.release();
-                    workers.execute(() -> run(waiting, attempt + 1));
+                    schedule(waiting, attempt + 1);
                 }
             });
         } catch (Refusal | RuntimeException | StackOverflowError e) {
@@ -163,7 +189,7 @@ public final class Turns<K> implements AutoCloseable {
             if (next == null) {
                 return null;
             }
-            workers.execute(() -> run(next, 1));
+            schedule(next, 1);
             return line;
         });
         waitingBytes.addAndGet(-waiting.weight);

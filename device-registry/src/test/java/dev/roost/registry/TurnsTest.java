@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Ticker;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TurnsTest {
     @Test
@@ -51,6 +56,35 @@ class TurnsTest {
             assertThat(operator.join()).isEqualTo("revoked");
             assertThat(line).allMatch(CompletableFuture::isDone);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"500, 3000, 0", "501, 3000, 1975", "60000, 1025, 0"})
+    void messagesThatWaitedLongAreRefusedWhileACrowdIsBehindThem(int millis, int messages, int refused) {
+        AtomicLong nanos = new AtomicLong();
+        Ticker ticker = new Ticker() {
+            @Override
+            public long read() {
+                return nanos.get();
+            }
+        };
+        CompletableFuture<String> core = new CompletableFuture<>();
+        CompletableFuture<String> operator;
+        List<CompletableFuture<String>> all;
+        try (Turns<Integer> turns = new Turns<>("test", 1, ticker)) {
+            var unused = turns.forOperator(-2, () -> completedFuture(core.join()));
+            operator = turns.forOperator(-1, () -> completedFuture("revoked"));
+            all = IntStream.range(0, messages)
+                    .mapToObj(i -> turns.forMessage(i, 0, () -> completedFuture("stored")))
+                    .toList();
+            nanos.set(Duration.ofMillis(millis).toNanos());
+            core.complete("free");
+        }
+
+        assertThat(operator).isCompletedWithValue("revoked");
+        assertThat(all.subList(0, refused))
+                .allSatisfy(late -> assertThatThrownBy(late::join).hasMessageContaining("overloaded"));
+        assertThat(all.subList(refused, messages)).map(CompletableFuture::join).containsOnly("stored");
     }
 
     @Test
