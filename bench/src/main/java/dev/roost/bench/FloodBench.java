@@ -41,7 +41,7 @@ final class FloodBench {
                 Load load = new Load(gateway.address())) {
             sensors.register(load);
             rogue.register(load);
-            load.run(sensors.readings(sizes.readings));
+            load.run(sensors.readings(ReadingsBench.WARM_UP_ROUNDS * sizes.readings));
             FloodBench bench = new FloodBench(gateway, sensors);
             InetAddress nat = gateway.address().getAddress();
             System.out.println("flood                                first try        p99  CPU  live heap  log grew");

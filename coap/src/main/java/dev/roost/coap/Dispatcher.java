@@ -50,6 +50,7 @@ final class Dispatcher {
     private final Uploads uploads = new Uploads();
     private final Downloads downloads = new Downloads();
     private final Triage triage = new Triage();
+    private final FloodFilter floodFilter;
     private final Reach reach;
     private final Observations observations;
     private final ThreadPoolExecutor background;
@@ -65,6 +66,7 @@ final class Dispatcher {
         refusals = service.refusals();
         gate = service.gate();
         tunnel = service.tunnel();
+        floodFilter = new FloodFilter(triage, tunnel, refusals);
         turnstile = service.catchUp().map(catchUp -> new Turnstile(catchUp, protocol));
         observations = new Observations(configuration, protocol, reach, clock);
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
@@ -237,6 +239,10 @@ final class Dispatcher {
 
     Gate gate() {
         return gate;
+    }
+
+    FloodFilter floodFilter() {
+        return floodFilter;
     }
 
     Reach reach() {

@@ -61,7 +61,7 @@ final class Endpoints {
             Optional<NetworkInterface> multicastLink,
             Function<InetSocketAddress, Site> siteAt)
             throws IOException {
-        GuardedSocket socket = new GuardedSocket(address, configuration, dispatcher.reach(), dispatcher.protocol());
+        GuardedSocket socket = new GuardedSocket(address, configuration, dispatcher);
         CoapEndpoint endpoint = start(
                 socket,
                 plainRequests,

@@ -21,15 +21,17 @@ import org.slf4j.LoggerFactory;
 final class GuardedSocket extends UDPConnector implements Reach.Wire {
     private static final Logger LOG = LoggerFactory.getLogger(GuardedSocket.class);
 
+    private final FloodFilter floodFilter;
     private final Reach reach;
     private final ProtocolExecutor protocol;
     private volatile @Nullable DatagramSocket bound;
     private volatile RawDataChannel guardedReceiver = datagram -> {};
 
-    GuardedSocket(InetSocketAddress address, Configuration configuration, Reach reach, ProtocolExecutor protocol) {
+    GuardedSocket(InetSocketAddress address, Configuration configuration, Dispatcher dispatcher) {
         super(address, configuration);
-        this.reach = reach;
-        this.protocol = protocol;
+        floodFilter = dispatcher.floodFilter();
+        reach = dispatcher.reach();
+        protocol = dispatcher.protocol();
     }
 
     @Override
@@ -50,13 +52,11 @@ final class GuardedSocket extends UDPConnector implements Reach.Wire {
     /** Californium's own spells out the socket's address for its log, for every datagram. */
     @Override
     public void processDatagram(DatagramPacket packet) {
-        if (packet.getPort() != 0) {
+        byte[] datagram = Arrays.copyOf(packet.getData(), packet.getLength());
+        InetSocketAddress peer = new InetSocketAddress(packet.getAddress(), packet.getPort());
+        if (peer.getPort() != 0 && !floodFilter.drops(datagram, peer)) {
             guardedReceiver.receiveData(RawData.inbound(
-                    Arrays.copyOf(packet.getData(), packet.getLength()),
-                    new UdpEndpointContext(new InetSocketAddress(packet.getAddress(), packet.getPort())),
-                    false,
-                    ClockUtil.nanoRealtime(),
-                    effectiveAddr));
+                    datagram, new UdpEndpointContext(peer), false, ClockUtil.nanoRealtime(), effectiveAddr));
         }
     }
 

@@ -6,7 +6,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
  * Decides whose writes are worth a signature check when there are too many. A sender is judged by how its own messages
@@ -14,7 +13,6 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  * since any address can be forged: senders in bad standing only share a small part of the gateway.
  */
 final class Triage {
-    private static final int TRUSTED_SLOTS = 1 << 20;
     private static final int DEBT_SLOTS = 1 << 16;
 
     /** An address and port may fail 16 times at once, and once a second after that. */
@@ -31,6 +29,10 @@ final class Triage {
     private static final Duration SUSPECTS_TOLERANCE = Duration.ofSeconds(4);
 
     private static final long SUSPECT_NANOS = TimeUnit.MICROSECONDS.toNanos(400);
+
+    /** Of their other writes, 2,000 at once and 500 a second are refused in words. */
+    private static final long ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
     /** While all strangers together fail more than 2,500 times a second, a host may fail only 10 times. */
     private static final Duration CROWD_TOLERANCE = Duration.ofSeconds(2);
 
@@ -39,17 +41,22 @@ final class Triage {
     private static final int BYTES_A_UNIT = 1024;
 
     private final PeerHash hash = new PeerHash();
-    private final AtomicIntegerArray trusted = new AtomicIntegerArray(TRUSTED_SLOTS);
+    private final Fingerprints trusted = new Fingerprints();
+    private final Fingerprints hostsOfDevices = new Fingerprints();
     private final Debts senders = new Debts(DEBT_SLOTS, SENDER_TOLERANCE);
     private final Debts hosts = new Debts(DEBT_SLOTS, HOST_TOLERANCE);
     private final Debts allSuspects = new Debts(1, SUSPECTS_TOLERANCE);
+    private final Debts answersToSuspects = new Debts(1, SUSPECTS_TOLERANCE);
     private final Debts allStrangers = new Debts(1, CROWD_TOLERANCE);
-    private final Semaphore strangersRoom = new Semaphore(4096);
+    private final Semaphore neighboursRoom = new Semaphore(4096);
+    private final Semaphore strangersRoom = new Semaphore(2048);
     private final Semaphore suspectsRoom = new Semaphore(128);
 
     private enum Standing {
         /** Its last message was a device's, and was accepted. */
         TRUSTED,
+        /** New, at a host that a device has used: a sensor's port often changes while it sleeps. */
+        NEIGHBOUR,
         STRANGER,
         SUSPECT
     }
@@ -58,28 +65,48 @@ final class Triage {
     Ticket admit(InetSocketAddress peer, int bytes) throws Refusal {
         long key = hash.of(peer);
         int units = 1 + bytes / BYTES_A_UNIT;
-        if (trusted.get(slot(key)) == fingerprint(key)) {
+        Standing standing = standingOf(peer, key);
+        if (standing == Standing.TRUSTED) {
             return new Ticket(Standing.TRUSTED, peer, key, 0);
         }
-        if (!senders.isOverdrawn(key) && !hosts.isOverdrawn(hash.ofHost(peer))) {
-            if (!strangersRoom.tryAcquire(units)) {
+        if (standing != Standing.SUSPECT) {
+            if (!roomFor(standing).tryAcquire(units)) {
                 throw new Refusal(Reason.OVERLOADED, "too many messages are waiting");
             }
-            return new Ticket(Standing.STRANGER, peer, key, units);
+            return new Ticket(standing, peer, key, units);
         }
         if (allSuspects.isOverdrawn(0) || !suspectsRoom.tryAcquire(units)) {
+            answersToSuspects.charge(0, ANSWER_NANOS);
             throw new Refusal(Reason.OVERLOADED, "too many messages from here were refused");
         }
         allSuspects.charge(0, SUSPECT_NANOS);
         return new Ticket(Standing.SUSPECT, peer, key, units);
     }
 
-    private static int slot(long key) {
-        return (int) key & (TRUSTED_SLOTS - 1);
+    /** True if a write from there would be turned away, and so many were that it is not worth an answer. */
+    boolean isPastAnswering(InetSocketAddress peer) {
+        return answersToSuspects.isOverdrawn(0)
+                && (allSuspects.isOverdrawn(0) || suspectsRoom.availablePermits() == 0)
+                && standingOf(peer, hash.of(peer)) == Standing.SUSPECT;
     }
 
-    private static int fingerprint(long key) {
-        return (int) (key >>> Integer.SIZE) | 1;
+    private Standing standingOf(InetSocketAddress peer, long key) {
+        if (trusted.contains(key)) {
+            return Standing.TRUSTED;
+        }
+        long host = hash.ofHost(peer);
+        if (senders.isOverdrawn(key) || hosts.isOverdrawn(host)) {
+            return Standing.SUSPECT;
+        }
+        return hostsOfDevices.contains(host) ? Standing.NEIGHBOUR : Standing.STRANGER;
+    }
+
+    private Semaphore roomFor(Standing standing) {
+        return switch (standing) {
+            case TRUSTED, NEIGHBOUR -> neighboursRoom;
+            case STRANGER -> strangersRoom;
+            case SUSPECT -> suspectsRoom;
+        };
     }
 
     /** How a write ended. */
@@ -115,12 +142,15 @@ final class Triage {
         /** Call this exactly once. */
         void settle(Outcome outcome) {
             if (standing != Standing.TRUSTED) {
-                (standing == Standing.SUSPECT ? suspectsRoom : strangersRoom).release(units);
+                roomFor(standing).release(units);
             }
             if (outcome == Outcome.DEVICE_ACCEPTED) {
-                trusted.lazySet(slot(key), fingerprint(key));
+                trusted.add(key);
+                if (standing != Standing.TRUSTED) {
+                    hostsOfDevices.add(hash.ofHost(peer));
+                }
             } else if (outcome == Outcome.REFUSED) {
-                trusted.compareAndSet(slot(key), fingerprint(key), 0);
+                trusted.remove(key);
                 // Only what a sender does before it is a suspect counts against its neighbours.
                 if (!senders.isOverdrawn(key)) {
                     hosts.charge(

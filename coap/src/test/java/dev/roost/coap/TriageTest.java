@@ -58,8 +58,9 @@ class TriageTest {
     void endlessNewAddressesLeaveRoomForProvenSensors() throws Refusal {
         triage.admit(peer(1, 1), 100).settle(Triage.Outcome.DEVICE_ACCEPTED);
 
-        assertThat(crowdIn(10_000, i -> peer(2 + i, 1))).isEqualTo(4096);
+        assertThat(crowdIn(10_000, i -> peer(2 + i, 1))).isEqualTo(2048);
         assertThat(crowdIn(1, i -> peer(1, 1))).isOne();
+        assertThat(crowdIn(10_000, i -> peer(1, 2 + i))).isEqualTo(4096);
     }
 
     @Test
