@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.eclipse.californium.core.coap.BlockOption;
 import org.eclipse.californium.core.coap.CoAP;
@@ -181,12 +182,18 @@ public final class Call {
     }
 
     public void respondWhen(CompletableFuture<Answer> answer) {
-        var unused = answer.whenComplete((result, failure) -> {
+        respondWhen(answer, Function.identity());
+    }
+
+    /** Unlike a further stage, this wraps no refusal in an exception whose stack trace costs more than the answer. */
+    public <T> void respondWhen(CompletableFuture<T> outcome, Function<T, Answer> wording) {
+        var unused = outcome.handle((result, failure) -> {
             if (failure == null) {
-                respond(result);
+                respond(wording.apply(result));
             } else {
                 fail(failure);
             }
+            return true;
         });
     }
 

@@ -35,10 +35,10 @@ public final class Turns<K> implements AutoCloseable {
     private static final int OVERHEAD_BYTES = 2048;
     private static final Duration CLOSING_TIME = Duration.ofSeconds(20);
 
-    /** A sensor sends again after 2 s, so under overload a longer wait would turn all work into work on copies. */
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    /** A sensor sends again after 2 s, so a long wait for a core would turn all work into work on copies. */
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** With fewer behind it, a late message has met a pause, not an overload. */
+    /** With fewer waiting, a late turn has met a pause, not an overload. */
     private static final int CROWD = 1024;
 
     /** An owner has a line only while it has work. The head of the line is the turn in progress. */
@@ -54,6 +54,7 @@ public final class Turns<K> implements AutoCloseable {
 
     private final ExecutorService workers;
     private final Ticker ticker;
+    private volatile boolean runningLate;
     private volatile boolean closing;
 
     /** One piece of an owner's work. */
@@ -61,7 +62,7 @@ public final class Turns<K> implements AutoCloseable {
         CompletableFuture<T> start() throws Refusal;
     }
 
-    private record Waiting<K, T>(K owner, long weight, boolean refusable, Turn<T> turn, CompletableFuture<T> result) {}
+    private record Waiting<K, T>(K owner, long weight, Turn<T> turn, CompletableFuture<T> result) {}
 
     private static final class Line<K> {
         final ArrayDeque<Waiting<K, ?>> waiting = new ArrayDeque<>(1);
@@ -84,7 +85,7 @@ public final class Turns<K> implements AutoCloseable {
 
     /** Queues the work for a message of that size, or refuses it as {@code overloaded}. */
     public <T> CompletableFuture<T> forMessage(K owner, int bytes, Turn<T> turn) {
-        if (waitingBytes.get() > BUDGET_BYTES) {
+        if (waitingBytes.get() > BUDGET_BYTES || (runningLate && waitingForCore.size() > CROWD)) {
             return overloaded("too many messages are waiting");
         }
         return enqueue(owner, OVERHEAD_BYTES + 2L * bytes, true, turn);
@@ -114,18 +115,18 @@ public final class Turns<K> implements AutoCloseable {
         return waitingBytes.get();
     }
 
-    private <T> CompletableFuture<T> enqueue(K owner, long weight, boolean refusable, Turn<T> turn) {
+    private <T> CompletableFuture<T> enqueue(K owner, long weight, boolean bounded, Turn<T> turn) {
         // Counted before the check, so that close() cannot miss it.
         waitingBytes.addAndGet(weight);
         if (closing) {
             waitingBytes.addAndGet(-weight);
             return overloaded("the gateway is stopping");
         }
-        Waiting<K, T> waiting = new Waiting<>(owner, weight, refusable, turn, new CompletableFuture<>());
+        Waiting<K, T> waiting = new Waiting<>(owner, weight, turn, new CompletableFuture<>());
         int[] ahead = new int[1];
         lines.compute(owner, (key, existing) -> {
             Line<K> line = existing == null ? new Line<>() : existing;
-            ahead[0] = refusable && existing != null && isFull(line) ? -1 : line.waiting.size();
+            ahead[0] = bounded && existing != null && isFull(line) ? -1 : line.waiting.size();
             if (ahead[0] >= 0) {
                 line.waiting.add(waiting);
                 line.weight += weight;
@@ -154,10 +155,7 @@ public final class Turns<K> implements AutoCloseable {
 
     private <T> void run(Waiting<K, T> waiting, int attempt, long readySince) {
         permits.acquireUninterruptibly();
-        if (waiting.refusable && waitingForCore.size() > CROWD && ticker.read() - readySince > PATIENCE_NANOS) {
-            finish(waiting, null, new Refusal(Reason.OVERLOADED, "messages come faster than they can be checked"));
-            return;
-        }
+        runningLate = ticker.read() - readySince > PATIENCE_NANOS;
         try {
             var unused = waiting.turn.start().whenComplete((value, failure) -> {
                 if (failure == null || !(Throwables.getRootCause(failure) instanceof Outdated)) {

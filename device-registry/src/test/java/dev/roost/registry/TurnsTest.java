@@ -59,8 +59,8 @@ class TurnsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"500, 3000, 0", "501, 3000, 1975", "60000, 1025, 0"})
-    void messagesThatWaitedLongAreRefusedWhileACrowdIsBehindThem(int millis, int messages, int refused) {
+    @CsvSource({"250, 3000", "251, 1025"})
+    void whileTurnsStartLateOnlySoManyMessagesMayWait(int millisLate, int taken) {
         AtomicLong nanos = new AtomicLong();
         Ticker ticker = new Ticker() {
             @Override
@@ -68,23 +68,31 @@ class TurnsTest {
                 return nanos.get();
             }
         };
-        CompletableFuture<String> core = new CompletableFuture<>();
-        CompletableFuture<String> operator;
+        CompletableFuture<String> first = new CompletableFuture<>();
+        CompletableFuture<String> secondHasStarted = new CompletableFuture<>();
+        CompletableFuture<String> second = new CompletableFuture<>();
         List<CompletableFuture<String>> all;
+        CompletableFuture<String> operator;
         try (Turns<Integer> turns = new Turns<>("test", 1, ticker)) {
-            var unused = turns.forOperator(-2, () -> completedFuture(core.join()));
-            operator = turns.forOperator(-1, () -> completedFuture("revoked"));
-            all = IntStream.range(0, messages)
+            var unused = turns.forOperator(-1, () -> completedFuture(first.join()));
+            unused = turns.forOperator(-2, () -> {
+                secondHasStarted.complete("started");
+                return completedFuture(second.join());
+            });
+            nanos.set(Duration.ofMillis(millisLate).toNanos());
+            first.complete("done");
+            secondHasStarted.join();
+
+            all = IntStream.range(0, 3000)
                     .mapToObj(i -> turns.forMessage(i, 0, () -> completedFuture("stored")))
                     .toList();
-            nanos.set(Duration.ofMillis(millis).toNanos());
-            core.complete("free");
+            operator = turns.forOperator(-3, () -> completedFuture("revoked"));
+            second.complete("done");
         }
 
+        assertThat(all.stream().filter(message -> !message.isCompletedExceptionally()))
+                .hasSize(taken);
         assertThat(operator).isCompletedWithValue("revoked");
-        assertThat(all.subList(0, refused))
-                .allSatisfy(late -> assertThatThrownBy(late::join).hasMessageContaining("overloaded"));
-        assertThat(all.subList(refused, messages)).map(CompletableFuture::join).containsOnly("stored");
     }
 
     @Test

@@ -31,12 +31,12 @@ final class Readings {
 
     /** Max-Age 0 tells the device to ask for its commands. */
     static void answer(Call call, CompletableFuture<Ingest.Result> result, BooleanSupplier commandsWait) {
-        call.respondWhen(result.thenApply(outcome -> {
+        call.respondWhen(result, outcome -> {
             if (outcome == Ingest.Result.REPEAT) {
                 call.markAsRepeat();
             }
             Answer answer = outcome == Ingest.Result.FIRST_OF_TOPIC ? CREATED : CHANGED;
             return commandsWait.getAsBoolean() ? answer.withMaxAge(0) : answer;
-        }));
+        });
     }
 }
