@@ -11,7 +11,9 @@ import org.knowm.xchart.style.Styler;
 
 /** Readings at fixed rates, from a quarter of what the gateway can take to three times as much, and back. */
 final class LoadBench {
-    private static final double[] SHARES = {0.25, 0.5, 0.75, 1, 1.5, 2, 3};
+    /** Half load comes several times, because one slow sync decides a single run's p99. */
+    private static final double[] SHARES = {0.25, 0.5, 0.5, 0.5, 0.5, 0.5, 0.75, 1, 1.5, 2, 3};
+
     private static final int SECONDS = 8;
 
     private LoadBench() {}
@@ -28,7 +30,10 @@ final class LoadBench {
             System.out.println("share  offered/s  accepted/s  accepted    5.03        p50        p99");
             List<Load.Tally> tallies = new ArrayList<>();
             for (double share : SHARES) {
-                tallies.add(step(load, sensors.readings((int) (share * full * SECONDS)), share, full));
+                List<byte[]> datagrams = sensors.readings((int) (share * full * SECONDS));
+                // Or this process would pause to move them, and that would count against the gateway.
+                System.gc();
+                tallies.add(step(load, datagrams, share, full));
             }
             draw(tallies, plot);
 

@@ -30,8 +30,8 @@ final class GroupCommit implements AutoCloseable {
     private static final int QUEUE = 32_768;
     private static final int BATCH = 1024;
 
-    /** With several writers at work, commits keep this far apart, so that each carries many writes. */
-    private static final long SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    /** With several writers at work, a commit is followed by as long a pause, so that the next carries many writes. */
+    private static final long WIDEST_SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private static final int BUSY_BATCH = 3;
     private static final Bulk<Boolean, Boolean> CATCH_UP = (sql, items) -> items;
@@ -117,7 +117,8 @@ final class GroupCommit implements AutoCloseable {
                     attempt(batch);
                 }
                 if (size >= BUSY_BATCH && size < BATCH) {
-                    LockSupport.parkNanos(started + SPACING_NANOS - System.nanoTime());
+                    long worked = System.nanoTime() - started;
+                    LockSupport.parkNanos(Math.min(worked, WIDEST_SPACING_NANOS - worked));
                 }
             }
         } catch (InterruptedException e) {
