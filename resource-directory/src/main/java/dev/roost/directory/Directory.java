@@ -1,8 +1,12 @@
 package dev.roost.directory;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.roost.directory.link.Link;
 import dev.roost.directory.link.LinkPage;
+import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.time.Clock;
 import java.util.Collection;
@@ -22,6 +26,9 @@ public final class Directory {
     private final List<Consumer<Registration>> listeners = new CopyOnWriteArrayList<>();
     private final Clock clock;
 
+    /** The index holds the registrations up to this handle. */
+    private volatile long indexedThrough = Long.MAX_VALUE;
+
     /**
      * A lookup's links.
      *
@@ -33,6 +40,25 @@ public final class Directory {
         this.clock = clock;
     }
 
+    /** Makes an empty directory only note what is put, and refuse lookups, until {@link #indexNext} has caught up. */
+    public synchronized void postponeIndex() {
+        checkState(byHandle.isEmpty());
+        indexedThrough = 0;
+    }
+
+    /** Indexes up to so many postponed registrations, and returns true if more are left. */
+    public synchronized boolean indexNext(int count) {
+        for (Registration next :
+                Iterables.limit(byHandle.tailMap(indexedThrough, false).values(), count)) {
+            index.add(Terms.of(next), next.handle());
+            indexedThrough = next.handle();
+        }
+        if (byHandle.higherKey(indexedThrough) == null) {
+            indexedThrough = Long.MAX_VALUE;
+        }
+        return indexedThrough != Long.MAX_VALUE;
+    }
+
     /** Adds a listener, which hears of each version of a registration that has come or gone. */
     public void onChange(Consumer<Registration> listener) {
         listeners.add(listener);
@@ -42,8 +68,8 @@ public final class Directory {
     public synchronized void put(Registration registration) {
         long handle = registration.handle();
         Registration old = byHandle.get(handle);
-        Set<String> oldTerms = old == null ? Set.of() : Terms.of(old);
-        Set<String> terms = Terms.of(registration);
+        Set<String> oldTerms = old == null ? Set.of() : indexedTerms(old);
+        Set<String> terms = indexedTerms(registration);
         // In this order, a lookup that runs meanwhile finds one version or the other.
         index.add(Sets.difference(terms, oldTerms), handle);
         byHandle.put(handle, registration);
@@ -57,7 +83,7 @@ public final class Directory {
     public synchronized void remove(long handle) {
         Registration old = byHandle.remove(handle);
         if (old != null) {
-            index.remove(Terms.of(old), handle);
+            index.remove(indexedTerms(old), handle);
             announce(old);
         }
     }
@@ -72,6 +98,9 @@ public final class Directory {
     }
 
     public Result find(Lookup lookup) throws Refusal {
+        if (indexedThrough != Long.MAX_VALUE) {
+            throw new Refusal(Reason.OVERLOADED, "the gateway has just started, and is indexing its registrations");
+        }
         long now = clock.millis();
         long validUntil = Long.MAX_VALUE;
         LinkPage page = new LinkPage(lookup.query());
@@ -92,6 +121,10 @@ public final class Directory {
     /** Every registration, also the expired ones. */
     public Collection<Registration> all() {
         return Collections.unmodifiableCollection(byHandle.values());
+    }
+
+    private Set<String> indexedTerms(Registration registration) {
+        return registration.handle() <= indexedThrough ? Terms.of(registration) : Set.of();
     }
 
     private void announce(Registration registration) {

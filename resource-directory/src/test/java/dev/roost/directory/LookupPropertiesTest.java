@@ -1,6 +1,7 @@
 package dev.roost.directory;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.roost.directory.link.Attribute;
 import dev.roost.directory.link.Link;
@@ -268,6 +269,29 @@ class LookupPropertiesTest {
             found += world.compare();
         }
         assertThat(found).isPositive();
+    }
+
+    @Property(seed = "30", tries = 30, shrinking = ShrinkingMode.OFF)
+    void aPostponedIndexRefusesLookupsAndThenHasAllThatChangedMeanwhile(@ForAll long seed) throws Refusal {
+        World world = new World(seed);
+        world.directory.postponeIndex();
+        for (long handle = 1; handle <= 30; handle++) {
+            world.register(handle);
+        }
+        assertThatThrownBy(world::compare).hasMessageContaining("overloaded");
+
+        while (world.directory.indexNext(2)) {
+            world.change(40);
+            world.change(40);
+        }
+
+        int found = 0;
+        for (int round = 0; round < 50; round++) {
+            found += world.compare();
+        }
+        assertThat(found).isPositive();
+        world.model.keySet().forEach(world.directory::remove);
+        assertThat(world.directory.all()).isEmpty();
     }
 
     @Property(seed = "4096", tries = 1, shrinking = ShrinkingMode.OFF)

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,6 +21,14 @@ final class Chores implements AutoCloseable {
     private final RateLimiter logLimit = RateLimiter.create(1.0 / 60);
 
     void repeat(String name, Duration pause, Runnable chore) {
+        repeatWhile(name, pause, () -> {
+            chore.run();
+            return true;
+        });
+    }
+
+    /** The chore returns false when it is done for good. */
+    void repeatWhile(String name, Duration pause, BooleanSupplier chore) {
         ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                 .setNameFormat("roost-" + name)
                 .setDaemon(true)
@@ -28,7 +37,9 @@ final class Chores implements AutoCloseable {
         var unused = thread.scheduleWithFixedDelay(
                 () -> {
                     try {
-                        chore.run();
+                        if (!chore.getAsBoolean()) {
+                            thread.shutdown();
+                        }
                     } catch (RuntimeException e) {
                         if (logLimit.tryAcquire()) {
                             LOG.warn("The chore {} failed, and will run again: {}", name, e.toString());

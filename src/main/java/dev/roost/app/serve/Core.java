@@ -48,6 +48,12 @@ final class Core implements AutoCloseable {
     private static final Duration OFTEN = Duration.ofMillis(50);
     private static final Duration EACH_SECOND = Duration.ofSeconds(1);
 
+    /** With more registrations than this, readings are served first, and lookups when the index is whole. */
+    private static final int INDEXED_AT_START = 100_000;
+
+    /** Writes of registrations wait for one such batch at most. */
+    private static final int INDEXED_AT_ONCE = 1000;
+
     final DeviceRegistry registry;
     final Applications applications;
     final Rights rights;
@@ -80,6 +86,7 @@ final class Core implements AutoCloseable {
         log = new ChainedLog(database, registry);
 
         directory = new Directory(clock);
+        directory.postponeIndex();
         registrations = new SignedRegistrations(database, registry, directory);
 
         feed = new Feed(database, log, clock);
@@ -139,6 +146,9 @@ final class Core implements AutoCloseable {
                 new ConfigurationResource(sensorTopics, plainTopics),
                 new PlainDataResource(plainTopics, subscribers));
 
+        if (directory.indexNext(INDEXED_AT_START)) {
+            chores.repeatWhile("index", Duration.ofMillis(1), () -> directory.indexNext(INDEXED_AT_ONCE));
+        }
         chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);
         chores.repeat("timed-observers", OFTEN, subscribers::notifyDue);
         Map<String, Runnable> upkeep = Map.of(
