@@ -8,8 +8,7 @@ import org.eclipse.californium.core.coap.Request;
 
 /** Drops a flood at the socket. To refuse each datagram in words would take the time that honest senders need. */
 final class FloodFilter {
-    private static final Refusal UNANSWERED =
-            new Refusal(Reason.OVERLOADED, "too many messages from here were refused, and some get no answer");
+    private static final String UNANSWERED = "too many messages from here were refused, and some get no answer";
 
     private final Triage triage;
     private final Tunnel tunnel;
@@ -27,7 +26,7 @@ final class FloodFilter {
         if (!triage.isPastAnswering(peer) || isExempt(datagram)) {
             return false;
         }
-        refusals.refused(null, peer, UNANSWERED);
+        refusals.refused(null, peer, new Refusal(Reason.OVERLOADED, UNANSWERED));
         return true;
     }
 
