@@ -29,6 +29,9 @@ public final class RawKeys {
         if (!edwards && !info.getAlgorithm().equals(P256)) {
             throw new Refusal(Reason.UNSUPPORTED_ALGORITHM, "a key for DTLS is on P-256 or Ed25519");
         }
+        if (info.getPublicKeyData().getPadBits() != 0) {
+            throw new Refusal(Reason.MALFORMED, "the key does not end with a whole byte");
+        }
         return DeviceKey.parse(
                 new PublicPoint(
                                 edwards ? Curve.ED25519 : Curve.P256,
