@@ -3,7 +3,6 @@ package dev.roost.coap;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.net.InetSocketAddress;
-import org.eclipse.californium.core.coap.MessageFormatException;
 import org.eclipse.californium.core.coap.Request;
 
 /** Drops a flood at the socket. To refuse each datagram in words would take the time that honest senders need. */
@@ -36,7 +35,7 @@ final class FloodFilter {
             return !(parser.parseMessage(datagram) instanceof Request request)
                     || Dispatcher.isRead(request)
                     || tunnel.carries(request);
-        } catch (MessageFormatException junk) {
+        } catch (RuntimeException junk) {
             return false;
         }
     }

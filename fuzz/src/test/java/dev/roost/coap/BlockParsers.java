@@ -26,7 +26,8 @@ import org.eclipse.californium.elements.config.Configuration;
 /** Block-wise transfers. */
 public final class BlockParsers {
     private static final InetSocketAddress PEER = new InetSocketAddress(InetAddress.getLoopbackAddress(), 5683);
-    private static final Endpoint NOWHERE = inert(Endpoint.class);
+    private static final Endpoint NOWHERE = Reflection.newProxy(Endpoint.class, (proxy, method, arguments) -> null);
+    private static final Tunnel NO_TUNNEL = Reflection.newProxy(Tunnel.class, (proxy, method, arguments) -> List.of());
     private static final Answer LARGE = Answer.content(ContentFormat.TEXT, new byte[2500]);
     private static final int BODY_LIMIT = 100;
     private static final Resource SMALL_BODIES = new Resource() {
@@ -51,7 +52,7 @@ public final class BlockParsers {
                     List.of(),
                     (identity, peer, refusal) -> {},
                     (peer, readsData) -> {},
-                    inert(Tunnel.class),
+                    NO_TUNNEL,
                     Optional.empty(),
                     Optional.empty()),
             List.of(),
@@ -68,10 +69,6 @@ public final class BlockParsers {
                 Refusal.class,
                 BlockParsers::transfer,
                 List.of(upload(0, true), upload(1, false), datagram(next))));
-    }
-
-    private static <T> T inert(Class<T> type) {
-        return Reflection.newProxy(type, (proxy, method, arguments) -> null);
     }
 
     private static byte[] upload(int number, boolean more) {
