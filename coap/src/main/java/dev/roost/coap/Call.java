@@ -188,11 +188,18 @@ public final class Call {
     /** Unlike a further stage, this wraps no refusal in an exception whose stack trace costs more than the answer. */
     public <T> void respondWhen(CompletableFuture<T> outcome, Function<T, Answer> wording) {
         var unused = outcome.handle((result, failure) -> {
-            if (failure == null) {
-                respond(wording.apply(result));
-            } else {
+            if (failure != null) {
                 fail(failure);
+                return false;
             }
+            Answer answer;
+            try {
+                answer = wording.apply(result);
+            } catch (RuntimeException e) {
+                fail(e);
+                return false;
+            }
+            respond(answer);
             return true;
         });
     }
