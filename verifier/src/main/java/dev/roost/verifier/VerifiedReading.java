@@ -1,6 +1,7 @@
 package dev.roost.verifier;
 
 import dev.roost.verifier.internal.Envelope;
+import dev.roost.verifier.internal.ResolvedRecord;
 import java.time.Instant;
 import java.util.List;
 
@@ -9,11 +10,11 @@ public final class VerifiedReading implements Outcome {
     private final Topic topic;
     private final Counter counter;
     private final Instant receivedAt;
-    private final List<SenmlRecord> records;
+    private final List<ResolvedRecord> records;
     private final int contentFormat;
     private final byte[] envelope;
 
-    VerifiedReading(Topic topic, Counter counter, Instant receivedAt, List<SenmlRecord> records, Envelope envelope) {
+    VerifiedReading(Topic topic, Counter counter, Instant receivedAt, List<ResolvedRecord> records, Envelope envelope) {
         this.topic = topic;
         this.counter = counter;
         this.receivedAt = receivedAt;
@@ -43,7 +44,7 @@ public final class VerifiedReading implements Outcome {
 
     /** The resolved records, oldest first; never empty. */
     public List<SenmlRecord> records() {
-        return records;
+        return records.stream().map(SenmlRecord::new).toList();
     }
 
     /** The envelope's CoAP Content-Format: 18 for COSE, 0 for compact JWS, 50 for flattened JWS and JSS. */

@@ -103,7 +103,6 @@ public final class Verifier {
         if (maxAge != null) {
             Senml.requireFresh(records, maxAge, now);
         }
-        return new VerifiedReading(
-                topic, counter, now, records.stream().map(SenmlRecord::new).toList(), envelope);
+        return new VerifiedReading(topic, counter, now, records, envelope);
     }
 }

@@ -81,12 +81,12 @@ public record Sign1(
     }
 
     private static byte[] signingInput(byte[] protectedBytes, byte[] externalData, byte[] payload) {
-        return CBORObject.NewArray()
-                .Add("Signature1")
-                .Add(protectedBytes)
-                .Add(externalData)
-                .Add(payload)
-                .EncodeToBytes();
+        return new CborArray(4)
+                .text("Signature1")
+                .bytes(protectedBytes)
+                .bytes(externalData)
+                .bytes(payload)
+                .encode();
     }
 
     Sign1 withUnprotected(CBORObject header) {
