@@ -86,11 +86,6 @@ public record Device(
         return new Device(identity, revocation, details, signer, kit, restores, newCounter, now, signaturesRequired);
     }
 
-    /** After a message that a channel vouched for, which has no number. */
-    Device heardAt(long now) {
-        return new Device(identity, revocation, details, key, kit, restoresSeen, counter, now, signaturesRequired);
-    }
-
     Device requiringSignatures(boolean required) {
         return new Device(identity, revocation, details, key, kit, restoresSeen, counter, acceptedAt, required);
     }

@@ -18,12 +18,9 @@ import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
@@ -38,7 +35,7 @@ import java.util.function.Predicate;
 public final class DeviceRegistry {
     private static final int MAX_PENDING = 1000;
 
-    private final Map<Identity, Device> devices = new ConcurrentHashMap<>();
+    private final KnownDevices devices = new KnownDevices();
 
     private final List<Consumer<Device>> listeners = new CopyOnWriteArrayList<>();
     private final List<BiConsumer<Sql, Identity>> deleters = new CopyOnWriteArrayList<>();
@@ -58,16 +55,16 @@ public final class DeviceRegistry {
         this.enrollment = enrollment;
         this.clock = clock;
         restores = database.read(DeviceTables::restores);
-        refusals = new RefusalLog(devices::containsKey, clock);
+        refusals = new RefusalLog(devices::contains, clock);
         DeviceTables.followDeletions(database, this::forget);
         kits = new Kits(this, database, turns);
         fleet = new Fleet(this, database, turns);
-        DeviceTables.load(database, device -> devices.put(device.identity(), device));
+        DeviceTables.load(database, devices::remember);
         DeviceTables.follow(database, this::take);
     }
 
     public Optional<Device> find(Identity identity) {
-        return Optional.ofNullable(devices.get(identity));
+        return devices.find(identity);
     }
 
     public Optional<PendingDevice> findPending(Identity identity) {
@@ -84,7 +81,7 @@ public final class DeviceRegistry {
 
     /** Every admitted or revoked device, in no order. */
     public Collection<Device> all() {
-        return Collections.unmodifiableCollection(devices.values());
+        return devices.all();
     }
 
     /** What operators do to devices. */
@@ -97,7 +94,7 @@ public final class DeviceRegistry {
     }
 
     public boolean anyHasRegistered() {
-        return devices.values().stream().anyMatch(device -> device.key() != null);
+        return all().stream().anyMatch(device -> device.key() != null);
     }
 
     /** Adds a listener for what operators change. It runs on the writer's thread, once the change is on disk. */
@@ -133,7 +130,7 @@ public final class DeviceRegistry {
     }
 
     private void take(Device device) {
-        if (remember(device)) {
+        if (devices.remember(device)) {
             // That it was turned away as a stranger no longer says anything about it.
             refusals.forget(device.identity());
         }
@@ -146,7 +143,7 @@ public final class DeviceRegistry {
             storeCounter(sql, identity);
             DeviceTables.delete(sql, identity);
             sql.afterCommit(() -> forget(identity));
-            return PendingTable.remove(sql, identity) || devices.containsKey(identity);
+            return PendingTable.remove(sql, identity) || devices.contains(identity);
         });
     }
 
@@ -156,19 +153,9 @@ public final class DeviceRegistry {
         deleteListeners.forEach(listener -> listener.accept(identity));
     }
 
-    /** Never lowers a counter. Returns true if the device was not known. */
-    private boolean remember(Device device) {
-        boolean isNew = !devices.containsKey(device.identity());
-        devices.merge(device.identity(), device, (old, given) -> given.raisedTo(old.counter(), old.acceptedAt()));
-        return isNew;
-    }
-
     /** Takes a counter that is on disk in the log of readings, if it is higher. Of one at 0 it takes only the time. */
     public void raise(Identity identity, Counter counter, long acceptedAt) {
-        devices.computeIfPresent(
-                identity,
-                (same, device) ->
-                        counter.sequence() == 0 ? device.heardAt(acceptedAt) : device.raisedTo(counter, acceptedAt));
+        devices.raise(identity, counter, acceptedAt);
     }
 
     /** Brings a device's row in the table of counters up to what {@link #raise} was told. */
@@ -227,7 +214,7 @@ public final class DeviceRegistry {
     /** Lists a stranger as pending, and then refuses it. */
     public <T> CompletableFuture<T> turnAway(DeviceKey key, Optional<Identity> kit, InetSocketAddress from) {
         long now = clock.millis();
-        return Outdated.ifEmpty(database.write(sql -> devices.containsKey(key.identity())
+        return Outdated.ifEmpty(database.write(sql -> devices.contains(key.identity())
                         ? Optional.<Integer>empty()
                         : Optional.of(PendingTable.add(sql, key, kit.orElse(null), from, now, MAX_PENDING))))
                 .thenCompose(added -> failedFuture(new Refusal(
@@ -279,7 +266,7 @@ public final class DeviceRegistry {
                         DeviceTables.save(sql, List.of(after));
                     }
                     DeviceTables.announce(sql, key.identity());
-                    sql.afterCommit(() -> remember(after));
+                    sql.afterCommit(() -> devices.remember(after));
                     return new Stored<>(effect.apply(sql));
                 })
                 .thenCompose(advance -> settle(after, key, advance));
@@ -305,7 +292,7 @@ public final class DeviceRegistry {
             return failedFuture(keyTaken(taken.owner()));
         }
         Counter stored = ((Behind<T>) advance).stored();
-        remember(after.withMessage(key, after.restoresSeen(), stored, after.acceptedAt()));
+        devices.remember(after.withMessage(key, after.restoresSeen(), stored, after.acceptedAt()));
         return stored.equals(after.counter())
                 ? completedFuture(Optional.empty())
                 : failedFuture(Window.replay(stored.sequence()));
