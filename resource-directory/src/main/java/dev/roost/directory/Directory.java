@@ -9,19 +9,15 @@ import dev.roost.directory.link.LinkPage;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.time.Clock;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentNavigableMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
 /** The registrations that lookups can show, in the order in which they were first made. */
 public final class Directory {
-    private final ConcurrentNavigableMap<Long, Registration> byHandle = new ConcurrentSkipListMap<>();
+    private final HandleMap<Registration> byHandle = new HandleMap<>();
     private final AttributeIndex index = new AttributeIndex();
     private final List<Consumer<Registration>> listeners = new CopyOnWriteArrayList<>();
     private final Clock clock;
@@ -42,18 +38,20 @@ public final class Directory {
 
     /** Makes an empty directory only note what is put, and refuse lookups, until {@link #indexNext} has caught up. */
     public synchronized void postponeIndex() {
-        checkState(byHandle.isEmpty());
+        checkState(Iterables.isEmpty(all()));
         indexedThrough = 0;
     }
 
     /** Indexes up to so many postponed registrations, and returns true if more are left. */
     public synchronized boolean indexNext(int count) {
-        for (Registration next :
-                Iterables.limit(byHandle.tailMap(indexedThrough, false).values(), count)) {
+        if (indexedThrough == Long.MAX_VALUE) {
+            return false;
+        }
+        for (Registration next : Iterables.limit(byHandle.above(indexedThrough), count)) {
             index.add(Terms.of(next), next.handle());
             indexedThrough = next.handle();
         }
-        if (byHandle.higherKey(indexedThrough) == null) {
+        if (Iterables.isEmpty(byHandle.above(indexedThrough))) {
             indexedThrough = Long.MAX_VALUE;
         }
         return indexedThrough != Long.MAX_VALUE;
@@ -104,8 +102,9 @@ public final class Directory {
         long now = clock.millis();
         long validUntil = Long.MAX_VALUE;
         LinkPage page = new LinkPage(lookup.query());
-        Iterator<Long> handles =
-                index.candidates(lookup).orElseGet(byHandle::keySet).iterator();
+        Iterator<Long> handles = index.candidates(lookup)
+                .orElseGet(() -> Iterables.transform(all(), Registration::handle))
+                .iterator();
         while (!page.isFull() && handles.hasNext()) {
             Registration registration = byHandle.get(handles.next());
             if (registration != null && !registration.lease().hasExpired(now)) {
@@ -119,8 +118,8 @@ public final class Directory {
     }
 
     /** Every registration, also the expired ones. */
-    public Collection<Registration> all() {
-        return Collections.unmodifiableCollection(byHandle.values());
+    public Iterable<Registration> all() {
+        return byHandle.above(0);
     }
 
     private Set<String> indexedTerms(Registration registration) {

@@ -5,28 +5,43 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.LongStream;
 
-/** Handles in ascending order, at eight bytes each. An iterator sees changes that lie ahead of it. */
+/**
+ * Handles in ascending order, at eight bytes for up to 16 neighbours. An iterator sees changes that lie ahead of it.
+ */
 final class HandleSet implements Iterable<Long> {
-    private long[] handles = new long[1];
+    private static final int GROUP = 16;
+    private static final long MEMBERS = (1L << GROUP) - 1;
+
+    /** Each is a group's number, and below that a bit for each of its members. None is without one. */
+    private long[] groups = new long[1];
+
+    private int used;
     private int size;
 
     synchronized void add(long handle) {
-        // New handles are the highest, so the search is rarely needed.
-        int found = size == 0 || handle > handles[size - 1] ? -size - 1 : find(handle);
-        if (found < 0) {
-            int index = -found - 1;
-            handles = Longs.ensureCapacity(handles, size + 1, size / 4);
-            System.arraycopy(handles, index, handles, index + 1, size++ - index);
-            handles[index] = handle;
+        int index = placeOf(handle);
+        if (!isGroupOf(index, handle)) {
+            groups = Longs.ensureCapacity(groups, used + 1, used / 4);
+            System.arraycopy(groups, index, groups, index + 1, used++ - index);
+            groups[index] = emptyGroup(handle);
+        }
+        if ((groups[index] & bit(handle)) == 0) {
+            groups[index] |= bit(handle);
+            size++;
         }
     }
 
     synchronized void remove(long handle) {
-        int index = find(handle);
-        if (index >= 0) {
-            System.arraycopy(handles, index + 1, handles, index, --size - index);
-            if (size < handles.length / 2) {
-                handles = Arrays.copyOf(handles, size);
+        int index = placeOf(handle);
+        if (!isGroupOf(index, handle) || (groups[index] & bit(handle)) == 0) {
+            return;
+        }
+        groups[index] &= ~bit(handle);
+        size--;
+        if (groups[index] == emptyGroup(handle)) {
+            System.arraycopy(groups, index + 1, groups, index, --used - index);
+            if (used < groups.length / 2) {
+                groups = Arrays.copyOf(groups, used);
             }
         }
     }
@@ -37,17 +52,35 @@ final class HandleSet implements Iterable<Long> {
 
     @Override
     public Iterator<Long> iterator() {
-        return LongStream.iterate(above(0), handle -> handle != 0, this::above).iterator();
+        return LongStream.iterate(from(1), handle -> handle != 0, handle -> from(handle + 1))
+                .iterator();
     }
 
-    /** 0, which is no handle, at the end. */
-    private synchronized long above(long handle) {
-        int found = find(handle);
-        int index = found < 0 ? -found - 1 : found + 1;
-        return index < size ? handles[index] : 0;
+    /** The lowest that is at least this one, or 0, which is no handle. */
+    private synchronized long from(long handle) {
+        for (int index = placeOf(handle); index < used; index++) {
+            long members = groups[index] & MEMBERS & (isGroupOf(index, handle) ? -bit(handle) : MEMBERS);
+            if (members != 0) {
+                return (groups[index] >> GROUP) * GROUP + Long.numberOfTrailingZeros(members);
+            }
+        }
+        return 0;
     }
 
-    private int find(long handle) {
-        return Arrays.binarySearch(handles, 0, size, handle);
+    /** Where its group is, or would go. */
+    private int placeOf(long handle) {
+        return -Arrays.binarySearch(groups, 0, used, emptyGroup(handle)) - 1;
+    }
+
+    private boolean isGroupOf(int index, long handle) {
+        return index < used && (groups[index] & ~MEMBERS) == emptyGroup(handle);
+    }
+
+    private static long emptyGroup(long handle) {
+        return (handle / GROUP) << GROUP;
+    }
+
+    private static long bit(long handle) {
+        return 1L << (handle % GROUP);
     }
 }

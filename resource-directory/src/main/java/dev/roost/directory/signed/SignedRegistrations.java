@@ -1,6 +1,7 @@
 package dev.roost.directory.signed;
 
 import dev.roost.directory.Directory;
+import dev.roost.directory.HandleMap;
 import dev.roost.directory.Quota;
 import dev.roost.directory.Registration;
 import dev.roost.directory.link.Attribute;
@@ -23,7 +24,7 @@ import java.util.function.LongFunction;
 /** Every device's current registration, also those that lookups leave out. They change on the writer's thread. */
 public final class SignedRegistrations {
     private final Map<Identity, SignedRegistration> byIdentity = new ConcurrentHashMap<>();
-    private final Map<Long, Identity> byHandle = new ConcurrentHashMap<>();
+    private final HandleMap<Identity> byHandle = new HandleMap<>();
     private final List<Consumer<Identity>> listeners = new CopyOnWriteArrayList<>();
     private final Quota quota = new Quota("registrations", Long.MAX_VALUE, 5 * Quota.heapDividedBy(8));
 
