@@ -19,7 +19,7 @@ import java.util.function.LongSupplier;
 /** Copies counters and pointers from memory to their tables, so that a start need replay only the log's last part. */
 final class Checkpoint {
     /** A pass writes to every active device's rows, so it waits for this many readings a device. */
-    private static final int READINGS_A_DEVICE = 2;
+    private static final int READINGS_A_DEVICE = 1;
 
     private static final int FEWEST_READINGS = 200_000;
 

@@ -1,8 +1,13 @@
 package dev.roost.broker.log;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.primitives.Longs;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Where one device's latest readings are: a position for each topic, the highest being the head of its chain. */
@@ -10,10 +15,13 @@ final class Trail {
     /** A device that keeps registering new topics loses the pointer to the one that has been silent longest. */
     static final int MAX_TOPICS = 256;
 
-    private static final String[] NO_PATHS = {};
     private static final long[] NO_POSITIONS = {};
 
-    private String[] paths = NO_PATHS;
+    /** Devices of one model share their list of paths. */
+    private static final LoadingCache<List<String>, List<String>> MODELS =
+            CacheBuilder.newBuilder().maximumSize(1000).build(CacheLoader.from(paths -> paths));
+
+    private List<String> paths = List.of();
     private long[] positions = NO_POSITIONS;
 
     /** 0 if the device has no reading. */
@@ -23,39 +31,32 @@ final class Trail {
 
     /** 0 if the topic has no reading. */
     synchronized long latest(String path) {
-        int index = indexOf(path);
+        int index = paths.indexOf(path);
         return index < 0 ? 0 : positions[index];
     }
 
     synchronized void note(String path, long position) {
-        int index = indexOf(path);
+        int index = paths.indexOf(path);
         if (index < 0) {
-            if (paths.length == MAX_TOPICS) {
+            List<String> changed = new ArrayList<>(paths);
+            if (paths.size() == MAX_TOPICS) {
                 index = Longs.indexOf(positions, Longs.min(positions));
+                changed.set(index, path);
             } else {
-                index = paths.length;
-                paths = Arrays.copyOf(paths, index + 1);
+                index = paths.size();
+                changed.add(path);
                 positions = Arrays.copyOf(positions, index + 1);
             }
-            paths[index] = path.intern();
+            paths = MODELS.getUnchecked(List.copyOf(changed));
         }
         positions[index] = Math.max(positions[index], position);
     }
 
     synchronized Map<String, Long> pointers() {
         Map<String, Long> pointers = new HashMap<>();
-        for (int i = 0; i < paths.length; i++) {
-            pointers.put(paths[i], positions[i]);
+        for (int i = 0; i < positions.length; i++) {
+            pointers.put(paths.get(i), positions[i]);
         }
         return pointers;
-    }
-
-    private int indexOf(String path) {
-        for (int i = 0; i < paths.length; i++) {
-            if (paths[i].equals(path)) {
-                return i;
-            }
-        }
-        return -1;
     }
 }
