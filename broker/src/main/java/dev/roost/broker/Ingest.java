@@ -45,7 +45,7 @@ public final class Ingest {
     }
 
     /** A reading as it came. */
-    public record Incoming(byte[] bytes, int contentFormat, Optional<Channel> channel) {
+    public record Incoming(byte[] bytes, int contentFormat, Optional<Channel> channel, boolean trustedSender) {
         /** Whether only its channel vouches for it. */
         public boolean isBare() {
             return channel.isPresent() && EnvelopeFormats.isBare(bytes, contentFormat);
@@ -113,7 +113,7 @@ public final class Ingest {
 
     private CompletableFuture<Result> take(
             Identity identity, Incoming message, Function<SignedRegistration, Optional<String>> pathIn) {
-        return registry.inTurn(identity, message.bytes().length, () -> {
+        return registry.inTurn(identity, message.bytes().length, message.trustedSender(), () -> {
             Device device;
             SignedRegistration registration;
             String path;

@@ -131,6 +131,11 @@ public final class Call {
         return channel.map(Channel::peer);
     }
 
+    /** True in a channel, and for a write whose sender's last one was a device's and accepted. Ask before answering. */
+    public boolean isTrusted() {
+        return channel.isPresent() || (ticket != null && ticket.isTrusted());
+    }
+
     /** Where the request reached the gateway. */
     public Site site() {
         return site;

@@ -132,6 +132,10 @@ final class Triage {
             admittedAt = standing == Standing.SUSPECT ? System.nanoTime() : 0;
         }
 
+        boolean isTrusted() {
+            return standing == Standing.TRUSTED;
+        }
+
         /** Says that the receiving thread is done with it. */
         void handedOn() {
             if (standing == Standing.SUSPECT) {

@@ -168,7 +168,12 @@ public final class DeviceRegistry {
         return turns.workers();
     }
 
-    /** Judges a message in its device's turn. */
+    /** Judges a message in the turn of the device that it claims to be from. */
+    public <T> CompletableFuture<T> inTurn(Identity identity, int bytes, boolean trustedSender, Turns.Turn<T> turn) {
+        return turns.forMessage(identity, bytes, trustedSender, turn);
+    }
+
+    /** Judges a message in its device's turn, for a sender that has proven to be that device. */
     public <T> CompletableFuture<T> inTurn(Identity identity, int bytes, Turns.Turn<T> turn) {
         return turns.forMessage(identity, bytes, turn);
     }

@@ -30,6 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Turns<K> implements AutoCloseable {
     private static final int PER_OWNER = 1024;
+    private static final int QUARTERS = 4;
+
+    /** Anyone can send in an owner's name, so the last quarter of its line is kept for trusted senders. */
+    private static final int UNTRUSTED_QUARTERS = 3;
+
     private static final int ATTEMPTS = 16;
     private static final long BUDGET_BYTES = 32 << 20;
     private static final int OVERHEAD_BYTES = 2048;
@@ -62,6 +67,13 @@ public final class Turns<K> implements AutoCloseable {
         CompletableFuture<T> start() throws Refusal;
     }
 
+    /** How much of its line a piece of work may use. */
+    private enum Share {
+        PART,
+        WHOLE,
+        UNBOUNDED
+    }
+
     private record Waiting<K, T>(K owner, long weight, Turn<T> turn, CompletableFuture<T> result) {}
 
     private static final class Line<K> {
@@ -83,17 +95,22 @@ public final class Turns<K> implements AutoCloseable {
         });
     }
 
-    /** Queues the work for a message of that size, or refuses it as {@code overloaded}. */
+    /** Queues the work for a message of that size, or refuses it as {@code overloaded}. It may use the whole line. */
     public <T> CompletableFuture<T> forMessage(K owner, int bytes, Turn<T> turn) {
+        return forMessage(owner, bytes, true, turn);
+    }
+
+    /** The same, but a message whose sender is not trusted finds the line full sooner. */
+    public <T> CompletableFuture<T> forMessage(K owner, int bytes, boolean trusted, Turn<T> turn) {
         if (waitingBytes.get() > BUDGET_BYTES || (runningLate && waitingForCore.size() > CROWD)) {
             return overloaded("too many messages are waiting");
         }
-        return enqueue(owner, OVERHEAD_BYTES + 2L * bytes, true, turn);
+        return enqueue(owner, OVERHEAD_BYTES + 2L * bytes, trusted ? Share.WHOLE : Share.PART, turn);
     }
 
     /** Queues an operator's work, which no flood may crowd out. */
     public <T> CompletableFuture<T> forOperator(K owner, Turn<T> turn) {
-        return enqueue(owner, OVERHEAD_BYTES, false, turn);
+        return enqueue(owner, OVERHEAD_BYTES, Share.UNBOUNDED, turn);
     }
 
     /** Runs work that touches many owners on the calling thread, while no turn is in progress. Others wait in line. */
@@ -115,7 +132,7 @@ public final class Turns<K> implements AutoCloseable {
         return waitingBytes.get();
     }
 
-    private <T> CompletableFuture<T> enqueue(K owner, long weight, boolean bounded, Turn<T> turn) {
+    private <T> CompletableFuture<T> enqueue(K owner, long weight, Share share, Turn<T> turn) {
         // Counted before the check, so that close() cannot miss it.
         waitingBytes.addAndGet(weight);
         if (closing) {
@@ -126,7 +143,7 @@ public final class Turns<K> implements AutoCloseable {
         int[] ahead = new int[1];
         lines.compute(owner, (key, existing) -> {
             Line<K> line = existing == null ? new Line<>() : existing;
-            ahead[0] = bounded && existing != null && isFull(line) ? -1 : line.waiting.size();
+            ahead[0] = existing != null && isFull(line, share) ? -1 : line.waiting.size();
             if (ahead[0] >= 0) {
                 line.waiting.add(waiting);
                 line.weight += weight;
@@ -144,8 +161,11 @@ public final class Turns<K> implements AutoCloseable {
     }
 
     /** A line may hold half as much as is still free, so that however many are long, a new one finds room. */
-    private boolean isFull(Line<K> line) {
-        return line.waiting.size() >= PER_OWNER || line.weight > (BUDGET_BYTES - waitingBytes.get()) / 2;
+    private boolean isFull(Line<K> line, Share share) {
+        int quarters = share == Share.PART ? UNTRUSTED_QUARTERS : QUARTERS;
+        return share != Share.UNBOUNDED
+                && (line.waiting.size() >= PER_OWNER * quarters / QUARTERS
+                        || line.weight > (BUDGET_BYTES - waitingBytes.get()) / 2 * quarters / QUARTERS);
     }
 
     private void schedule(Waiting<K, ?> waiting, int attempt) {

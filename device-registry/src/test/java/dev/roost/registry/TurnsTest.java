@@ -154,4 +154,23 @@ class TurnsTest {
         closed.join();
         assertThat(taken).isCompletedWithValue("stored");
     }
+
+    @ParameterizedTest
+    @CsvSource({"100, 768", "16384, 263"})
+    void untrustedSendersLeaveRoomInALineForATrustedOneAndTheOrderHolds(int bytes, int taken) {
+        CompletableFuture<Boolean> disk = new CompletableFuture<>();
+        List<Integer> judged = new ArrayList<>();
+        try (Turns<String> turns = new Turns<>("test", 1)) {
+            for (int i = 0; i <= 2000; i++) {
+                int number = i;
+                var unused = turns.forMessage("device", bytes, number == 2000, () -> {
+                    judged.add(number);
+                    return disk;
+                });
+            }
+            disk.complete(true);
+        }
+
+        assertThat(judged).endsWith(2000).hasSize(taken + 1).isSorted();
+    }
 }

@@ -17,7 +17,8 @@ final class Readings {
     private Readings() {}
 
     static Ingest.Incoming in(Call call) throws Refusal {
-        Ingest.Incoming message = new Ingest.Incoming(call.payload(), call.contentFormat(), call.channel());
+        Ingest.Incoming message =
+                new Ingest.Incoming(call.payload(), call.contentFormat(), call.channel(), call.isTrusted());
         try {
             call.requireSignable();
             if (!call.query().isEmpty()) {

@@ -58,7 +58,8 @@ public final class Courier {
 
     /** Completes, once the receipt and the delivery are on disk, with the signed command, or empty if none waits. */
     public CompletableFuture<Optional<byte[]>> ask(Identity identity, Ingest.Incoming message, Runnable onRepeat) {
-        return registry.inTurn(identity, message.bytes().length, () -> judge(identity, message, onRepeat));
+        return registry.inTurn(
+                identity, message.bytes().length, message.trustedSender(), () -> judge(identity, message, onRepeat));
     }
 
     private CompletableFuture<Optional<byte[]>> judge(Identity identity, Ingest.Incoming message, Runnable onRepeat)

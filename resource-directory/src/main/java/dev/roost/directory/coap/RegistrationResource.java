@@ -77,6 +77,7 @@ public final class RegistrationResource implements Resource {
                             call.payload(),
                             call.contentFormat(),
                             call.peer(),
+                            call.isTrusted(),
                             call::inNameOf)
                     .thenApply(verdict -> answer(call, verdict)));
         }

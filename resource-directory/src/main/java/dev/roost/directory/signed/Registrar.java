@@ -76,11 +76,12 @@ public final class Registrar {
             byte[] message,
             int contentFormat,
             InetSocketAddress from,
+            boolean trustedSender,
             Consumer<Identity> named)
             throws Refusal {
         SignedRequest request = SignedRequest.parse(target, query, message, contentFormat);
         named.accept(request.identity());
-        return registry.inTurn(request.identity(), request.weight(), () -> judge(request, from));
+        return registry.inTurn(request.identity(), request.weight(), trustedSender, () -> judge(request, from));
     }
 
     private CompletableFuture<Verdict> judge(SignedRequest request, InetSocketAddress from) throws Refusal {

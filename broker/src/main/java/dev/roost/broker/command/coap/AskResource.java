@@ -56,7 +56,8 @@ public final class AskResource implements Resource {
             call.respond(Answer.onlyMethods("POST"));
             return;
         }
-        Ingest.Incoming message = new Ingest.Incoming(call.payload(), call.contentFormat(), Optional.empty());
+        Ingest.Incoming message =
+                new Ingest.Incoming(call.payload(), call.contentFormat(), Optional.empty(), call.isTrusted());
         if (!call.query().isEmpty()) {
             throw message.orWorse(new Refusal(Reason.MALFORMED, "a request for commands has no query"));
         }

@@ -1,0 +1,35 @@
+package dev.roost.coap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.roost.verifier.Reason;
+import dev.roost.verifier.Refusal;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.junit.jupiter.api.Test;
+
+class CallTest {
+    @Test
+    void aSenderIsTrustedFromAnAcceptedMessageToARefusedOneAndAlwaysInAChannel() throws IOException {
+        List<Boolean> trusted = new CopyOnWriteArrayList<>();
+        try (Rig rig = new Rig(call -> {
+            trusted.add(call.isTrusted());
+            call.inNameOf(Rig.DEVICE);
+            if (call.path().contains("forged")) {
+                throw new Refusal(Reason.BAD_SIGNATURE, "forged");
+            }
+            call.respond(Answer.of(ResponseCode.CHANGED));
+        })) {
+            Rig.Client sensor = rig.clientOf(rig.plain);
+            for (String path : List.of("signed", "forged", "signed")) {
+                sensor.exchange(rig.request(Code.PUT, path));
+            }
+            rig.clientOf(rig.secure).exchange(rig.request(Code.PUT, "forged"));
+        }
+
+        assertThat(trusted).containsExactly(false, true, false, true);
+    }
+}
