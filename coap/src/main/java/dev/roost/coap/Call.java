@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -214,19 +213,9 @@ public final class Call {
         inBackground(() -> respond(task.run()), this::respond);
     }
 
-    /** Runs a job off the receiving thread. If it fails, or finds no room, its refusal goes to the sink. */
+    /** Runs a job off the receiving thread. If it fails, finds no room or waits too long, its refusal goes to the sink. */
     public void inBackground(Job job, Consumer<Answer> refusals) {
-        try {
-            dispatcher.background().execute(() -> {
-                try {
-                    job.run();
-                } catch (Refusal | RuntimeException e) {
-                    refusals.accept(refusing(refusalFor(e)));
-                }
-            });
-        } catch (RejectedExecutionException e) {
-            refusals.accept(refusing(new Refusal(Reason.OVERLOADED, "too many reads are waiting")));
-        }
+        dispatcher.background().run(job, failure -> refusals.accept(refusing(refusalFor(failure))));
     }
 
     /**

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.roost.verifier.Identity;
@@ -224,7 +223,7 @@ public final class CoapListener implements AutoCloseable {
     }
 
     public int waitingReads() {
-        return dispatcher.background().getQueue().size();
+        return dispatcher.background().waiting();
     }
 
     public int observerCount() {
@@ -235,7 +234,7 @@ public final class CoapListener implements AutoCloseable {
     public synchronized void close() {
         closed = true;
         chores.shutdownNow();
-        MoreExecutors.shutdownAndAwaitTermination(dispatcher.background(), Duration.ofSeconds(5));
+        dispatcher.background().close();
         // Californium drops the notifications that it has not yet sent, and has no way to wait for them.
         Uninterruptibles.sleepUninterruptibly(LAST_ANSWERS);
         Iterables.concat(endpoints.values(), secureEndpoints.values(), attached).forEach(CoapEndpoint::destroy);

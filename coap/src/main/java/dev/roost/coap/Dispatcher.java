@@ -1,15 +1,12 @@
 package dev.roost.coap;
 
+import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.RateLimiter;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.Code;
@@ -22,8 +19,6 @@ import org.eclipse.californium.elements.config.Configuration;
 
 /** Takes each request from Californium to the resource that serves its path. */
 final class Dispatcher {
-    private static final int WAITING_READS = 2048;
-
     private static final Resource NOTHING = new Resource() {
         @Override
         public boolean serves(List<String> path) {
@@ -53,7 +48,7 @@ final class Dispatcher {
     private final FloodFilter floodFilter;
     private final Reach reach;
     private final Observations observations;
-    private final ThreadPoolExecutor background;
+    private final Background background;
 
     /** Answers to a group wait for a random moment, so their rate bounds how many wait. */
     private final RateLimiter multicastLimit = RateLimiter.create(100);
@@ -69,17 +64,7 @@ final class Dispatcher {
         floodFilter = new FloodFilter(triage, tunnel, refusals);
         turnstile = service.catchUp().map(catchUp -> new Turnstile(catchUp, protocol));
         observations = new Observations(configuration, protocol, reach, clock);
-        int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
-        background = new ThreadPoolExecutor(
-                threads,
-                threads,
-                0,
-                TimeUnit.SECONDS,
-                new ArrayBlockingQueue<>(WAITING_READS),
-                new ThreadFactoryBuilder()
-                        .setNameFormat("roost-read-%d")
-                        .setDaemon(true)
-                        .build());
+        background = new Background(Math.max(2, Runtime.getRuntime().availableProcessors() / 2), Ticker.systemTicker());
     }
 
     MessageDeliverer delivererAt(Supplier<Entrance> entrance) {
@@ -265,7 +250,7 @@ final class Dispatcher {
         return observations;
     }
 
-    ThreadPoolExecutor background() {
+    Background background() {
         return background;
     }
 }

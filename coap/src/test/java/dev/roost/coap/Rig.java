@@ -145,7 +145,7 @@ final class Rig implements AutoCloseable {
         sockets.forEach(DatagramSocket::close);
         plain.destroy();
         secure.destroy();
-        dispatcher.background().shutdownNow();
+        dispatcher.background().close();
         dispatcher.protocol().shutdownNow();
     }
 }
