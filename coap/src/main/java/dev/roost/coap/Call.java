@@ -20,6 +20,7 @@ import java.util.function.UnaryOperator;
 import org.eclipse.californium.core.coap.BlockOption;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.MessageObserver;
 import org.eclipse.californium.core.coap.Option;
 import org.eclipse.californium.core.coap.OptionNumberRegistry;
 import org.eclipse.californium.core.coap.Request;
@@ -39,7 +40,7 @@ public final class Call {
     private final Exchange exchange;
     private final Request request;
     private final Resource resource;
-    private final Site site;
+    private final Entrance entrance;
     private final Optional<Channel> channel;
     private final Optional<UnaryOperator<Response>> tunnel;
     private byte[] payload;
@@ -52,7 +53,7 @@ public final class Call {
             Exchange exchange,
             Request request,
             Resource resource,
-            Site site,
+            Entrance entrance,
             Optional<Channel> channel,
             Optional<UnaryOperator<Response>> tunnel) {
         this.dispatcher = dispatcher;
@@ -61,7 +62,7 @@ public final class Call {
         this.channel = channel;
         this.tunnel = tunnel;
         this.resource = resource;
-        this.site = site;
+        this.entrance = entrance;
         this.payload = request.getPayload();
     }
 
@@ -137,7 +138,7 @@ public final class Call {
 
     /** Where the request reached the gateway. */
     public Site site() {
-        return site;
+        return entrance.site();
     }
 
     public boolean isMulticast() {
@@ -299,7 +300,15 @@ public final class Call {
     }
 
     void transmit(Response response) {
+        transmit(response, null);
+    }
+
+    /** The observer hears what becomes of the message on the wire, which in a tunnel is not the one given. */
+    void transmit(Response response, @Nullable MessageObserver observer) {
         Response outer = tunnel.map(protect -> protect.apply(response)).orElse(response);
+        if (observer != null) {
+            outer.addMessageObserver(observer);
+        }
         ObserveRelation relation = exchange.getRelation();
         if (relation != null && isTunnelled() && !outer.isNotification()) {
             if (relation.isEstablished()) {
@@ -337,6 +346,11 @@ public final class Call {
 
     boolean readsData() {
         return Dispatcher.isRead(request) && !resource.isPublic();
+    }
+
+    /** True if the answers go through {@link Reach}. */
+    boolean isOnPlainPort() {
+        return entrance.wire().isPresent();
     }
 
     boolean isTunnelled() {

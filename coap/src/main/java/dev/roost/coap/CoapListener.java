@@ -2,6 +2,7 @@ package dev.roost.coap;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -65,7 +66,7 @@ public final class CoapListener implements AutoCloseable {
     private CoapListener(CoapSettings settings, Service service, Clock clock) {
         this.settings = settings;
         Configuration configuration = Endpoints.configuration(settings);
-        dispatcher = new Dispatcher(service, settings.exempt(), configuration, clock);
+        dispatcher = new Dispatcher(service, settings.exempt(), configuration, clock, Ticker.systemTicker());
         factory = new Endpoints(configuration, dispatcher, service.tunnel());
         secure = service.securePort();
         securePort = settings.securePort();

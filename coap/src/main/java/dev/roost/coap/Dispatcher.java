@@ -55,8 +55,8 @@ final class Dispatcher {
 
     private final RateLimiter logLimit = RateLimiter.create(0.1);
 
-    Dispatcher(Service service, List<Network> exempt, Configuration configuration, Clock clock) {
-        reach = new Reach(exempt, protocol);
+    Dispatcher(Service service, List<Network> exempt, Configuration configuration, Clock clock, Ticker ticker) {
+        reach = new Reach(exempt, protocol, ticker);
         resources = List.copyOf(service.resources());
         refusals = service.refusals();
         gate = service.gate();
@@ -64,7 +64,7 @@ final class Dispatcher {
         floodFilter = new FloodFilter(triage, tunnel, refusals);
         turnstile = service.catchUp().map(catchUp -> new Turnstile(catchUp, protocol));
         observations = new Observations(configuration, protocol, reach, clock);
-        background = new Background(Math.max(2, Runtime.getRuntime().availableProcessors() / 2), Ticker.systemTicker());
+        background = new Background(Math.max(2, Runtime.getRuntime().availableProcessors() / 2), ticker);
     }
 
     MessageDeliverer delivererAt(Supplier<Entrance> entrance) {
@@ -106,7 +106,7 @@ final class Dispatcher {
                 exchange,
                 request,
                 find(request),
-                entrance.site(),
+                entrance,
                 entrance.channels().apply(request.getSourceContext()),
                 Optional.empty());
     }
@@ -123,7 +123,7 @@ final class Dispatcher {
                                         exchange,
                                         opened.inner(),
                                         find(opened.inner()),
-                                        entrance.site(),
+                                        entrance,
                                         Optional.of(opened.channel()),
                                         Optional.of(opened.protect())),
                                 entrance);

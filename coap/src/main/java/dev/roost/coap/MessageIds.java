@@ -16,8 +16,11 @@ final class MessageIds implements MessageIdProvider {
             .flatMap(seed -> new SplittableRandom(seed).ints(COUNTERS))
             .toArray());
 
+    /** Keyed, so that nobody can pick an address that shows another's next ID. */
+    private final PeerHash hash = new PeerHash();
+
     @Override
     public int getNextMessageId(InetSocketAddress destination) {
-        return counters.incrementAndGet(destination.hashCode() & (COUNTERS - 1)) & Message.MAX_MID;
+        return counters.incrementAndGet((int) hash.of(destination) & (COUNTERS - 1)) & Message.MAX_MID;
     }
 }

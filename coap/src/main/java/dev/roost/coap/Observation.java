@@ -25,6 +25,10 @@ public final class Observation {
 
     private final Call call;
     private final Observations table;
+
+    /** Only on the plain port: what comes through another says nothing about who receives there. */
+    private final @Nullable Acknowledgments acknowledgments;
+
     private final ArrayDeque<Answer> backlog = new ArrayDeque<>(2);
     private Runnable onEnd = () -> {};
     private Runnable resend = () -> {};
@@ -41,6 +45,7 @@ public final class Observation {
     Observation(Call call, Observations table) {
         this.call = call;
         this.table = table;
+        acknowledgments = call.isOnPlainPort() ? new Acknowledgments(table.reach(), call.peer()) : null;
         confirmedAt = table.millis();
     }
 
@@ -142,7 +147,11 @@ public final class Observation {
         } else if (!first) {
             response.setType(CoAP.Type.CON);
         }
-        call.transmit(response);
+        if (acknowledgments != null && response.isConfirmable()) {
+            acknowledgments.expect();
+        }
+        // Also for a non-confirmable one, which Californium may send in place of a confirmable one.
+        call.transmit(response, acknowledgments);
         if (first && !answer.isSuccess()) {
             // Californium would keep a relation that never began.
             relation.onSend(response);
@@ -155,8 +164,6 @@ public final class Observation {
         if (++unconfirmed < confirmEvery && Math.abs(now - confirmedAt) < patience) {
             return CoAP.Type.NON;
         }
-        // A client that stops acknowledging these ends its observation, and so this too.
-        table.reach().renew(call.peer());
         unconfirmed = 0;
         confirmedAt = now;
         return CoAP.Type.CON;

@@ -1,5 +1,6 @@
 package dev.roost.coap;
 
+import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.net.InetSocketAddress;
@@ -29,10 +30,7 @@ final class Reach {
     /** libcoap answers at most four pings a second. */
     private static final int PING_PAUSE_MILLIS = 300;
 
-    private final Cache<InetSocketAddress, Boolean> proven = CacheBuilder.newBuilder()
-            .maximumSize(PROVEN_PEERS)
-            .expireAfterWrite(PROOF_LIFETIME)
-            .build();
+    private final Cache<InetSocketAddress, Boolean> proven;
     private final Cache<InetSocketAddress, Probe> probes = CacheBuilder.newBuilder()
             .maximumSize(PROBES)
             .expireAfterWrite(PROBE_LIFETIME)
@@ -47,7 +45,12 @@ final class Reach {
         void write(byte[] datagram, InetSocketAddress peer);
     }
 
-    Reach(List<Network> exempt, ScheduledExecutorService timer) {
+    Reach(List<Network> exempt, ScheduledExecutorService timer, Ticker ticker) {
+        proven = CacheBuilder.newBuilder()
+                .maximumSize(PROVEN_PEERS)
+                .expireAfterWrite(PROOF_LIFETIME)
+                .ticker(ticker)
+                .build();
         this.exempt = exempt;
         this.timer = timer;
     }
@@ -79,10 +82,15 @@ final class Reach {
         return isExempt(peer) || proven.getIfPresent(peer) != null;
     }
 
-    /** For a peer that goes on showing it in another way, such as by acknowledging notifications. */
+    /** For an acknowledgment. It extends a proof but makes none, since one message ID can be guessed. */
     void renew(InetSocketAddress peer) {
-        if (!isExempt(peer)) {
-            proven.put(peer, true);
+        proven.asMap().replace(peer, true);
+    }
+
+    /** Pays for three pings to a peer whose proof has lapsed, and whose credit may have gone with its slot. */
+    void allowPings(InetSocketAddress peer) {
+        if (!isKnownToReceive(peer)) {
+            credits.earn(peer, Datagrams.EMPTY_BYTES);
         }
     }
 

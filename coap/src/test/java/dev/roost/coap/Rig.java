@@ -18,9 +18,11 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.CoAP.Code;
+import org.eclipse.californium.core.coap.EmptyMessage;
 import org.eclipse.californium.core.coap.Message;
 import org.eclipse.californium.core.coap.Request;
 import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.coap.Token;
 import org.eclipse.californium.core.coap.option.OptionDefinition;
 import org.eclipse.californium.core.network.CoapEndpoint;
 import org.eclipse.californium.core.network.serialization.UdpDataParser;
@@ -40,6 +42,7 @@ final class Rig implements AutoCloseable {
     /** So long that nothing is sent twice during a test. */
     private static final Duration ACK_TIMEOUT = Duration.ofMinutes(1);
 
+    final MovableTicker ticker = new MovableTicker();
     final Dispatcher dispatcher;
     final CoapEndpoint plain;
     final CoapEndpoint secure;
@@ -94,7 +97,7 @@ final class Rig implements AutoCloseable {
                 new NoTunnel(),
                 Optional.empty(),
                 Optional.empty());
-        dispatcher = new Dispatcher(service, List.of(), configuration, Clock.systemUTC());
+        dispatcher = new Dispatcher(service, List.of(), configuration, Clock.systemUTC(), ticker);
         Endpoints endpoints = new Endpoints(configuration, dispatcher, service.tunnel());
         Site site = new Site("coap://localhost", "lo");
         plain = endpoints.open(ANY_PORT, Optional.empty(), bound -> site);
@@ -117,7 +120,7 @@ final class Rig implements AutoCloseable {
         return new Client(socket);
     }
 
-    /** It sends only what it is told to. */
+    /** It never sends again, and acknowledges only when it is told to. */
     record Client(DatagramSocket socket) {
         InetSocketAddress address() {
             return (InetSocketAddress) socket.getLocalSocketAddress();
@@ -134,9 +137,22 @@ final class Rig implements AutoCloseable {
             return new UdpDataParser().parseMessage(Arrays.copyOf(packet.getData(), packet.getLength()));
         }
 
+        void answer(Message message, CoAP.Type type) throws IOException {
+            send(new EmptyMessage(type).setMID(message.getMID()).setToken(Token.EMPTY));
+        }
+
+        Response nextAfterAnsweringPings() throws IOException {
+            Message message = next();
+            while (message instanceof EmptyMessage) {
+                answer(message, CoAP.Type.RST);
+                message = next();
+            }
+            return (Response) message;
+        }
+
         Response exchange(Request request) throws IOException {
             send(request);
-            return (Response) next();
+            return nextAfterAnsweringPings();
         }
     }
 

@@ -4,6 +4,7 @@ import static dev.roost.fuzz.Samples.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import com.google.common.base.Ticker;
 import com.google.common.reflect.Reflection;
 import dev.roost.fuzz.Parser;
 import dev.roost.verifier.Refusal;
@@ -57,7 +58,13 @@ public final class BlockParsers {
                     Optional.empty()),
             List.of(),
             new Configuration(CoapConfig.DEFINITIONS),
-            Clock.fixed(NOW, ZoneOffset.UTC));
+            Clock.fixed(NOW, ZoneOffset.UTC),
+            Ticker.systemTicker());
+    private static final Entrance ENTRANCE = new Entrance(
+            new Site("coap://localhost", "lo"),
+            Optional.empty(),
+            source -> Optional.empty(),
+            new BoundedDeduplicator(request -> false));
 
     private BlockParsers() {}
 
@@ -112,14 +119,7 @@ public final class BlockParsers {
         request.setSourceContext(new UdpEndpointContext(PEER));
         Exchange exchange = new Exchange(request, PEER, Exchange.Origin.REMOTE, Runnable::run);
         exchange.setEndpoint(NOWHERE);
-        Call call = new Call(
-                DISPATCHER,
-                exchange,
-                request,
-                SMALL_BODIES,
-                new Site("coap://localhost", "lo"),
-                Optional.empty(),
-                Optional.empty());
+        Call call = new Call(DISPATCHER, exchange, request, SMALL_BODIES, ENTRANCE, Optional.empty(), Optional.empty());
         Optional<Answer> block =
                 Downloads.isFollowUp(request) ? downloads.resume(request, Optional.empty()) : Optional.empty();
         if (block.isEmpty() && uploads.complete(call, request)) {
