@@ -21,7 +21,7 @@ final class Downloads {
     private static final int ETAG_BYTES = 8;
 
     private final ConcurrentMap<TransferKey, Answer> begun =
-            Memory.of(BYTES, (key, answer) -> key.weight() + answer.payload().length);
+            Memory.of(BYTES, (key, answer) -> TransferKey.BYTES + answer.payload().length);
 
     static boolean isFollowUp(Request request) {
         return request.getOptions().hasBlock2()

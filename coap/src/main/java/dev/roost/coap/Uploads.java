@@ -17,18 +17,23 @@ import org.eclipse.californium.core.coap.Request;
 final class Uploads {
     private static final long BYTES = 32 << 20;
 
-    private static final int SHELVES = 16;
+    /** Of each kind. A host has its transfers on one shelf, so that it can push out only a share of the others'. */
+    private static final int SHELVES = 8;
 
-    /** Each host has its transfers on one shelf, so that it can push out only a share of the others'. */
-    private final List<ConcurrentMap<TransferKey, Partial>> shelves = Stream.generate(
-                    () -> Memory.<TransferKey, Partial>of(
-                            BYTES / SHELVES, (key, partial) -> key.weight() + partial.body.length))
-            .limit(SHELVES)
-            .toList();
+    /** Apart, so that no number of forged addresses can push out a working sensor's upload. */
+    private final List<ConcurrentMap<TransferKey, Partial>> trustedShelves = shelves();
 
+    private final List<ConcurrentMap<TransferKey, Partial>> otherShelves = shelves();
     private final PeerHash hash = new PeerHash();
 
     private record Partial(int contentFormat, byte[] body) {}
+
+    private static List<ConcurrentMap<TransferKey, Partial>> shelves() {
+        return Stream.generate(() -> Memory.<TransferKey, Partial>of(
+                        BYTES / 2 / SHELVES, (key, partial) -> TransferKey.BYTES + partial.body.length))
+                .limit(SHELVES)
+                .toList();
+    }
 
     /** Gives the call its whole body and returns true, or answers the block and returns false. */
     boolean complete(Call call, Request request) throws Refusal {
@@ -39,8 +44,12 @@ final class Uploads {
         }
 
         TransferKey key = TransferKey.ofUpload(request, call.channel());
-        ConcurrentMap<TransferKey, Partial> partials = shelves.get(Math.floorMod(hash.ofHost(call.peer()), SHELVES));
-        Partial before = partials.remove(key);
+        int shelf = Math.floorMod(hash.ofHost(call.peer()), SHELVES);
+        // A sender's standing may change between two blocks.
+        Partial before = trustedShelves.get(shelf).remove(key);
+        if (before == null) {
+            before = otherShelves.get(shelf).remove(key);
+        }
         int offset = block.getOffset();
         if (offset == 0) {
             before = new Partial(call.contentFormat(), new byte[0]);
@@ -64,7 +73,7 @@ final class Uploads {
             throw new Refusal(
                     Reason.MALFORMED, "every block but the last has " + block.getSize() + " bytes, not " + part.length);
         }
-        partials.put(key, new Partial(before.contentFormat, body));
+        (call.isTrusted() ? trustedShelves : otherShelves).get(shelf).put(key, new Partial(before.contentFormat, body));
         call.respond(Answer.of(ResponseCode.CONTINUE));
         return false;
     }
