@@ -13,6 +13,7 @@ import org.eclipse.californium.core.coap.Message;
 final class Probe {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int PINGS = 2;
+    private static final int MOST_WAITING = 64;
 
     final byte[] echo = Longs.toByteArray(RANDOM.nextLong());
     private final List<Runnable> waiting = new ArrayList<>(1);
@@ -53,8 +54,9 @@ final class Probe {
         return answered == 1;
     }
 
-    synchronized void hold(Runnable action) {
-        waiting.add(action);
+    /** Returns false if this peer has too many waiting. */
+    synchronized boolean hold(Runnable action) {
+        return waiting.size() < MOST_WAITING && waiting.add(action);
     }
 
     /** Returns whether the action was still waiting. */

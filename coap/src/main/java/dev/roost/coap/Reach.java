@@ -129,23 +129,36 @@ final class Reach {
     /** Runs one of two actions: the second, with an Echo value, if the peer answers no ping in time or too many wait. */
     void afterProof(InetSocketAddress peer, Wire wire, Runnable onProof, Consumer<byte[]> onSilence) {
         Probe probe = probes.asMap().computeIfAbsent(peer, first -> new Probe());
-        if (room.tryAcquire()) {
-            probe.hold(onProof);
+        boolean held = hold(probe, onProof);
+        if (held) {
             later(PATIENCE_MILLIS, () -> {
-                room.release();
                 if (probe.withdraw(onProof)) {
+                    room.release();
                     onSilence.accept(probe.echo);
                 }
             });
-        } else {
-            onSilence.accept(probe.echo);
-            return;
         }
         if (isKnownToReceive(peer)) {
             prove(peer, probe);
         } else {
+            // Also if nothing is held, so that a client without Echo is proven by its next try.
             sendOnCredit(probe.ping(), peer, wire);
         }
+        if (!held) {
+            onSilence.accept(probe.echo);
+        }
+    }
+
+    /** Whoever takes the action out of the probe gives its room back. */
+    private boolean hold(Probe probe, Runnable action) {
+        if (!room.tryAcquire()) {
+            return false;
+        }
+        boolean held = probe.hold(action);
+        if (!held) {
+            room.release();
+        }
+        return held;
     }
 
     private void pingTwice(Probe probe, InetSocketAddress peer, Wire wire) {
@@ -162,7 +175,9 @@ final class Reach {
     private void prove(InetSocketAddress peer, Probe probe) {
         proven.put(peer, true);
         probes.invalidate(peer);
-        probe.release().forEach(Runnable::run);
+        List<Runnable> released = probe.release();
+        room.release(released.size());
+        released.forEach(Runnable::run);
     }
 
     private void later(int millis, Runnable task) {
