@@ -231,12 +231,14 @@ public final class Call {
         return dispatcher.observations().start(this);
     }
 
-    /** Sends a GET back to where this request came from, after acknowledging it. */
+    /** Sends a GET back to where this request came from, after acknowledging it. The caller bounds how many run. */
     public CompletableFuture<Answer> fetchFromPeer(String path, int accept, int limit) {
         if (isTunnelled()) {
             return failedFuture(
                     new Refusal(Reason.MALFORMED, "the gateway sends no requests over OSCORE; POST the links to /rd"));
         }
+        // The peer decides how long this takes, so it must not keep a place that others wait for.
+        settleTicket(Triage.Outcome.OTHER);
         exchange.sendAccept();
         return new PeerFetch(exchange.getEndpoint(), request.getSourceContext(), path, accept, limit).start();
     }
@@ -255,15 +257,18 @@ public final class Call {
     }
 
     private void settle(Answer answer) {
+        if (answer.code().isClientError() || repeat) {
+            settleTicket(Triage.Outcome.REFUSED);
+        } else {
+            settleTicket(answer.isSuccess() && claimed != null ? Triage.Outcome.DEVICE_ACCEPTED : Triage.Outcome.OTHER);
+        }
+    }
+
+    private void settleTicket(Triage.Outcome outcome) {
         Triage.Ticket held = ticket;
         ticket = null;
-        if (held == null) {
-            return;
-        }
-        if (answer.code().isClientError() || repeat) {
-            held.settle(Triage.Outcome.REFUSED);
-        } else {
-            held.settle(answer.isSuccess() && claimed != null ? Triage.Outcome.DEVICE_ACCEPTED : Triage.Outcome.OTHER);
+        if (held != null) {
+            held.settle(outcome);
         }
     }
 

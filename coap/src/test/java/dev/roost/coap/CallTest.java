@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
+import dev.roost.verifier.internal.ContentFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
+import org.eclipse.californium.core.coap.EmptyMessage;
 import org.junit.jupiter.api.Test;
 
 class CallTest {
@@ -31,5 +33,18 @@ class CallTest {
         }
 
         assertThat(trusted).containsExactly(false, true, false, true);
+    }
+
+    @Test
+    void requestsThatWaitForAFetchHoldNoneOfTheStrangersPlaces() throws IOException {
+        try (Rig rig = new Rig(call -> call.respondWhen(call.fetchFromPeer("links", ContentFormat.NONE, 100)))) {
+            // Each weighs 16 of the 2,048 places.
+            for (int i = 0; i < 140; i++) {
+                Rig.Client client = rig.clientOf(rig.plain);
+                client.send(rig.request(Code.POST, "register").setPayload(new byte[16_000]));
+
+                assertThat(client.next()).isInstanceOf(EmptyMessage.class);
+            }
+        }
     }
 }
