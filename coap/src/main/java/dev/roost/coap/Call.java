@@ -257,6 +257,10 @@ public final class Call {
     }
 
     private void settle(Answer answer) {
+        // A copy can be refused afresh, unless the blocks before it are gone or a channel would take it for a replay.
+        if (!answer.isSuccess() && channel.isEmpty() && payload.length == request.getPayloadSize()) {
+            entrance.deduplicator().forget(exchange);
+        }
         if (answer.code().isClientError() || repeat) {
             settleTicket(Triage.Outcome.REFUSED);
         } else {

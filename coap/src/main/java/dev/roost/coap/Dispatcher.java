@@ -199,8 +199,8 @@ final class Dispatcher {
 
     boolean mustRemember(Request request) {
         return tunnel.carries(request)
-                || request.getOptions().hasBlock1()
-                || (!isRead(request) && !find(request).toleratesDuplicates());
+                || (!isRead(request)
+                        && (request.getOptions().hasBlock1() || !find(request).toleratesDuplicates()));
     }
 
     static boolean isRead(Request request) {

@@ -66,14 +66,19 @@ final class Uploads {
         System.arraycopy(part, 0, body, offset, part.length);
         call.setPayload(body);
         requireWithinLimit(call, request);
+        ConcurrentMap<TransferKey, Partial> partials = (call.isTrusted() ? trustedShelves : otherShelves).get(shelf);
         if (!block.isM()) {
+            if (offset > 0 && Dispatcher.isRead(request)) {
+                // No answer to a read is remembered, so a copy of its last block must be joined again.
+                partials.put(key, before);
+            }
             return true;
         }
         if (part.length != block.getSize()) {
             throw new Refusal(
                     Reason.MALFORMED, "every block but the last has " + block.getSize() + " bytes, not " + part.length);
         }
-        (call.isTrusted() ? trustedShelves : otherShelves).get(shelf).put(key, new Partial(before.contentFormat, body));
+        partials.put(key, new Partial(before.contentFormat, body));
         call.respond(Answer.of(ResponseCode.CONTINUE));
         return false;
     }
