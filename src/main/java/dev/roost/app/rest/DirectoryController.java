@@ -13,6 +13,7 @@ import dev.roost.directory.link.Criterion;
 import dev.roost.directory.link.Link;
 import dev.roost.directory.link.LinkParser;
 import dev.roost.directory.link.LinkQuery;
+import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.Quote;
 import io.micronaut.http.HttpStatus;
@@ -43,7 +44,8 @@ final class DirectoryController {
             String kind,
             @QueryValue(defaultValue = "") String filter,
             @QueryValue(defaultValue = "") String limit,
-            @QueryValue(defaultValue = "") String after) {
+            @QueryValue(defaultValue = "") String after)
+            throws Refusal {
         Lookup.Kind wanted = KINDS.get(kind);
         if (wanted == null) {
             throw new Problem(HttpStatus.NOT_FOUND, "the lookups are res and ep");
@@ -62,6 +64,9 @@ final class DirectoryController {
                     .find(new Lookup(wanted, new LinkQuery(criteria, skip, size + 1L), "", ""))
                     .document());
         } catch (Refusal refusal) {
+            if (refusal.reason() == Reason.OVERLOADED) {
+                throw refusal;
+            }
             throw Problem.badRequest(refusal.explanation());
         }
         ObjectNode page = JsonNodeFactory.instance.objectNode();

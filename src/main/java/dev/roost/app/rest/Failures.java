@@ -22,7 +22,7 @@ final class Failures {
     }
 
     @Error(global = true)
-    HttpResponse<String> stopping(HttpRequest<?> request, Refusal refusal) {
+    HttpResponse<String> overloaded(HttpRequest<?> request, Refusal refusal) {
         return unavailable(refusal.explanation());
     }
 
