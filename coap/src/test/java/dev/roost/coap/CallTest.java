@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
 import org.eclipse.californium.core.coap.EmptyMessage;
+import org.eclipse.californium.core.coap.Request;
 import org.junit.jupiter.api.Test;
 
 class CallTest {
@@ -37,13 +38,14 @@ class CallTest {
 
     @Test
     void requestsThatWaitForAFetchHoldNoneOfTheStrangersPlaces() throws IOException {
-        try (Rig rig = new Rig(call -> call.respondWhen(call.fetchFromPeer("links", ContentFormat.NONE, 100)))) {
+        try (Rig rig = new Rig(call -> call.respondWhen(call.fetchFromPeer("links", ContentFormat.TEXT, 100)))) {
             // Each weighs 16 of the 2,048 places.
             for (int i = 0; i < 140; i++) {
                 Rig.Client client = rig.clientOf(rig.plain);
                 client.send(rig.request(Code.POST, "register").setPayload(new byte[16_000]));
 
                 assertThat(client.next()).isInstanceOf(EmptyMessage.class);
+                assertThat(client.next()).isInstanceOf(Request.class);
             }
         }
     }
