@@ -146,7 +146,7 @@ final class Core implements AutoCloseable {
                 new ConfigurationResource(sensorTopics, plainTopics),
                 new PlainDataResource(plainTopics, subscribers));
 
-        if (directory.indexNext(INDEXED_AT_START)) {
+        if (registry.all().size() > INDEXED_AT_START || directory.indexNext(INDEXED_AT_START)) {
             chores.repeatWhile("index", Duration.ofMillis(1), () -> directory.indexNext(INDEXED_AT_ONCE));
         }
         chores.repeat("observed-lookups", OFTEN, lookupObservers::notifyChanges);

@@ -183,6 +183,21 @@ abstract class LogSuite extends StoreSuite {
     }
 
     @Test
+    void aStartReplaysALogThatIsLongerThanWhatIsReadAtOnce() {
+        try (World world = new World()) {
+            LongStream.rangeClosed(1, 9000)
+                    .mapToObj(number ->
+                            world.append(DEVICES.get((int) (number % 3)), number % 1000 == 1 ? "/b" : "/a", number))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            world.restart();
+
+            Random random = new Random(1);
+            DEVICES.forEach(device -> compare(world, device, random));
+        }
+    }
+
+    @Test
     void aDeviceThatKeepsInventingTopicsHoldsABoundedNumberOfPointers() {
         try (World world = new World()) {
             for (int round = 0; round < 3; round++) {

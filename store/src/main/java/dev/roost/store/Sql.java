@@ -76,6 +76,14 @@ public final class Sql implements AutoCloseable {
                 values);
     }
 
+    /** For a large table: another thread visits rows, in order, while the next are read. The visitor must not query. */
+    public <T> void load(String query, Function<Row, T> mapper, Consumer<T> visitor, @Nullable Object... values) {
+        try (Relay<T> relay = new Relay<>(visitor)) {
+            forEach(query, row -> relay.add(mapper.apply(row)), values);
+            relay.finish();
+        }
+    }
+
     public <T> List<T> list(String query, Function<Row, T> mapper, @Nullable Object... values) {
         List<T> rows = new ArrayList<>();
         forEach(query, row -> rows.add(mapper.apply(row)), values);

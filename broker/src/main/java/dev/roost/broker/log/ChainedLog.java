@@ -33,7 +33,7 @@ public final class ChainedLog implements ReadingLog {
     /** One reading in so many enters the index, so that a query need follow only a short stretch of a chain. */
     private static final int MARK_ONE_IN = 32;
 
-    private final Map<Identity, Trail> trails = new ConcurrentHashMap<>();
+    private final Map<Identity, Trail> trails;
     private final List<Consumer<StoredReading>> listeners = new CopyOnWriteArrayList<>();
     private final Bulk<Entry, Appended> appender = this::appendAll;
     private final Database database;
@@ -45,9 +45,10 @@ public final class ChainedLog implements ReadingLog {
     public ChainedLog(Database database, DeviceRegistry registry) {
         this.database = database;
         this.registry = registry;
+        trails = new ConcurrentHashMap<>(registry.all().size());
         checkpoint = new Checkpoint(database, registry, trails);
         end = database.read(sql -> {
-            ChainTables.forEachLatest(sql, this::point);
+            ChainTables.forEachLatest(sql, latest -> point(latest.identity(), latest.path(), latest.position()));
             ChainTables.forEachTrace(sql, checkpoint.position(), this::take);
             return FeedTables.end(sql);
         });

@@ -25,10 +25,8 @@ public final class ChainTables {
     /** A row of the log. The previous position is 0 at the start of a chain. */
     public record Link(long previous, boolean marked, StoredReading reading, Counter counter) {}
 
-    /** Takes the position of a topic's latest reading. */
-    public interface PointerVisitor {
-        void visit(Identity identity, String path, long position);
-    }
+    /** The position of a topic's latest reading. */
+    public record Pointer(Identity identity, String path, long position) {}
 
     /** Appends links whose positions follow the end, unless the log ends elsewhere. Returns whether it did. */
     public static boolean append(Sql sql, long end, List<Link> links) {
@@ -77,14 +75,15 @@ public final class ChainTables {
 
     /** Visits what follows a position, in order. It reads no envelope, so a damaged one cannot stop a start. */
     public static void forEachTrace(Sql sql, long after, Consumer<Trace> visitor) {
-        sql.forEach(
+        sql.load(
                 "SELECT id, identity, path, sequence, fingerprint, received_at" + AFTER,
-                row -> visitor.accept(new Trace(
+                row -> new Trace(
                         row.number(),
                         Identity.fromBytes(row.bytes()),
                         row.text(),
                         counter(row.number(), row),
-                        row.number())),
+                        row.number()),
+                visitor,
                 after);
     }
 
@@ -103,18 +102,31 @@ public final class ChainTables {
                 after);
     }
 
-    public static void forEachLatest(Sql sql, PointerVisitor visitor) {
-        sql.forEach(
+    public static void forEachLatest(Sql sql, Consumer<Pointer> visitor) {
+        sql.load(
                 "SELECT identity, path, position FROM latest_readings",
-                row -> visitor.visit(Identity.fromBytes(row.bytes()), row.text(), row.number()));
+                row -> new Pointer(Identity.fromBytes(row.bytes()), row.text(), row.number()),
+                visitor);
     }
 
     /** Does nothing for a device that this same transaction has deleted. */
     public static void saveLatest(Sql sql, Identity identity, Map<String, Long> positions) {
         byte[] key = identity.toBytes();
-        positions.forEach((path, position) -> sql.update("""
-                INSERT INTO latest_readings (identity, path, position) SELECT identity, ?, ? FROM devices WHERE identity = ?
-                ON CONFLICT (identity, path) DO UPDATE SET position = excluded.position""", path, position, key));
+        positions.forEach((path, position) -> {
+            // An upsert would read the table of devices every time.
+            if (sql.update(
+                            "UPDATE latest_readings SET position = ? WHERE identity = ? AND path = ?",
+                            position,
+                            key,
+                            path)
+                    == 0) {
+                sql.update(
+                        "INSERT INTO latest_readings (identity, path, position) SELECT identity, ?, ? FROM devices WHERE identity = ?",
+                        path,
+                        position,
+                        key);
+            }
+        });
     }
 
     public static void dropLatestBelow(Sql sql, Identity identity, long position) {

@@ -33,7 +33,10 @@ public final class DeviceTables {
     private DeviceTables() {}
 
     public static void load(Database database, Consumer<Device> visitor) {
-        database.forEach(SELECT, row -> visitor.accept(device(row)));
+        database.read(sql -> {
+            sql.load(SELECT, DeviceTables::device, visitor);
+            return true;
+        });
     }
 
     /** Hears of devices that other gateways have changed. */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public record SignedRegistration(
         long handle, DeviceKey key, Details details, Lease lease, List<Attribute> parameters, List<Link> links)
         implements Registration {
-    private static final long DEVICE_BYTES = 720;
+    private static final long DEVICE_BYTES = 510;
     private static final long TERM_BYTES = 10;
     private static final long TOPIC_BYTES = 12;
     private static final List<Attribute> SERVED_AS =

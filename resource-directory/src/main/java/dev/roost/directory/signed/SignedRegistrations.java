@@ -23,7 +23,7 @@ import java.util.function.LongFunction;
 
 /** Every device's current registration, also those that lookups leave out. They change on the writer's thread. */
 public final class SignedRegistrations {
-    private final Map<Identity, SignedRegistration> byIdentity = new ConcurrentHashMap<>();
+    private final Map<Identity, SignedRegistration> byIdentity;
     private final HandleMap<Identity> byHandle = new HandleMap<>();
     private final List<Consumer<Identity>> listeners = new CopyOnWriteArrayList<>();
     private final Quota quota = new Quota("registrations", Long.MAX_VALUE, 5 * Quota.heapDividedBy(8));
@@ -38,8 +38,9 @@ public final class SignedRegistrations {
     public SignedRegistrations(Database database, DeviceRegistry registry, Directory directory) {
         this.database = database;
         this.directory = directory;
-        SignedTable.load(database, registry, (device, registration) -> put(registration, device.revoked()));
-        SignedTable.follow(database, registry, (device, registration) -> put(registration, device.revoked()));
+        byIdentity = new ConcurrentHashMap<>(registry.all().size());
+        SignedTable.load(database, registry, stored -> put(stored.registration(), stored.revoked()));
+        SignedTable.follow(database, registry, stored -> put(stored.registration(), stored.revoked()));
         registry.onDelete(SignedTable::delete);
         registry.afterDelete(this::forget);
         registry.onChange(device -> find(device.identity()).ifPresent(registration -> {

@@ -19,8 +19,8 @@ import dev.roost.store.StoreException;
 import dev.roost.verifier.Identity;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 
 /** The table of signed registrations. */
@@ -32,21 +32,26 @@ public final class SignedTable {
 
     private SignedTable() {}
 
-    public static void load(
-            Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
-        database.forEach(SELECT + " ORDER BY handle", reader(registry, visitor));
+    /** A row, and whether its device is revoked. */
+    public record Stored(SignedRegistration registration, boolean revoked) {}
+
+    public static void load(Database database, DeviceRegistry registry, Consumer<Stored> visitor) {
+        database.read(sql -> {
+            sql.load(SELECT + " ORDER BY handle", reader(registry), visitor);
+            return true;
+        });
     }
 
     /** Hears of what devices have registered at other gateways. */
-    public static void follow(
-            Database database, DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
-        database.follow(
-                CHANGED,
-                (sql, identities) ->
-                        sql.forEachAmong(SELECT + " WHERE identity = ANY (?)", identities, reader(registry, visitor)));
+    public static void follow(Database database, DeviceRegistry registry, Consumer<Stored> visitor) {
+        database.follow(CHANGED, (sql, identities) -> {
+            Function<Row, Stored> reader = reader(registry);
+            sql.forEachAmong(
+                    SELECT + " WHERE identity = ANY (?)", identities, row -> visitor.accept(reader.apply(row)));
+        });
     }
 
-    private static Consumer<Row> reader(DeviceRegistry registry, BiConsumer<Device, SignedRegistration> visitor) {
+    private static Function<Row, Stored> reader(DeviceRegistry registry) {
         // Most devices have the same texts, which then need reading only once.
         LoadingCache<String, List<Link>> parsed =
                 CacheBuilder.newBuilder().maximumSize(MODELS).build(CacheLoader.from(StoredLinks::read));
@@ -56,15 +61,15 @@ public final class SignedTable {
                     .filter(found -> found.key() != null)
                     .orElseThrow(
                             () -> new StoreException("the database has a registration but no key for " + identity));
-            visitor.accept(
-                    device,
+            return new Stored(
                     new SignedRegistration(
                             row.number(),
                             requireNonNull(device.key()),
                             device.details(),
                             new Lease(row.number(), device.acceptedAt()),
                             parsed.getUnchecked(row.text()).get(0).attributes(),
-                            parsed.getUnchecked(row.text())));
+                            parsed.getUnchecked(row.text())),
+                    device.revoked());
         };
     }
 

@@ -6,11 +6,11 @@ import dev.roost.verifier.Identity;
 public record Binding(Identity identity, String target, long sequence) {
     /** COSE's external additional data. */
     public byte[] externalData() {
-        return new CborArray(4)
+        return CborWriter.array(4)
                 .text("roost1")
                 .bytes(identity.toBytes())
                 .text(target)
-                .unsigned(sequence)
+                .number(sequence)
                 .encode();
     }
 }

@@ -65,15 +65,20 @@ public record PublicPoint(Curve curve, byte[] raw) {
 
     /** The key as RFC 9679 encodes it for a thumbprint: the protocol's P. */
     public byte[] encode() {
-        CBORObject key =
-                CBORObject.NewOrderedMap().Add(KEY_TYPE, curve.keyType()).Add(CURVE, curve.coseCurve());
+        CborWriter key = CborWriter.map(curve == Curve.ED25519 ? 3 : 4)
+                .number(KEY_TYPE)
+                .number(curve.keyType())
+                .number(CURVE)
+                .item(curve.coseCurve());
         if (curve == Curve.ED25519) {
-            return key.Add(X, raw).EncodeToBytes();
+            return key.number(X).bytes(raw).encode();
         }
         int middle = 1 + curve.coordinateBytes();
-        return key.Add(X, Arrays.copyOfRange(raw, 1, middle))
-                .Add(Y, Arrays.copyOfRange(raw, middle, raw.length))
-                .EncodeToBytes();
+        return key.number(X)
+                .bytes(Arrays.copyOfRange(raw, 1, middle))
+                .number(Y)
+                .bytes(Arrays.copyOfRange(raw, middle, raw.length))
+                .encode();
     }
 
     public Identity identity(byte[] other) {

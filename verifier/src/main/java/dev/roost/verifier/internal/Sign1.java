@@ -81,7 +81,7 @@ public record Sign1(
     }
 
     private static byte[] signingInput(byte[] protectedBytes, byte[] externalData, byte[] payload) {
-        return new CborArray(4)
+        return CborWriter.array(4)
                 .text("Signature1")
                 .bytes(protectedBytes)
                 .bytes(externalData)
