@@ -5,6 +5,7 @@ import dev.roost.verifier.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -47,7 +48,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, GeneralSecurityException, Refusal, ChannelFailure {
+    public Integer call() throws IOException, GeneralSecurityException, Refusal, ChannelFailure, SQLException {
         System.out.printf(
                 "%d cores, %s %s, Java %s%n",
                 Runtime.getRuntime().availableProcessors(),

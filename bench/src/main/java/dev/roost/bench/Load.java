@@ -127,11 +127,26 @@ final class Load implements AutoCloseable {
         }
     }
 
-    /** Waits for successes, and returns how many came. */
-    int expect(ObjIntConsumer<Response> answers) throws IOException {
+    /** Sends one, and returns its answer, whatever that is. */
+    Response ask(byte[] datagram) throws IOException {
+        List<Response> answers = new ArrayList<>();
+        send(datagram);
+        while (answers.isEmpty()) {
+            awaitDatagram();
+            receive((answer, index) -> answers.add(answer));
+        }
+        return answers.get(0);
+    }
+
+    private void awaitDatagram() throws IOException {
         if (selector.select(PATIENCE_MILLIS) == 0) {
             throw new IOException("an answer did not come");
         }
+    }
+
+    /** Waits for successes, and returns how many came. */
+    int expect(ObjIntConsumer<Response> answers) throws IOException {
+        awaitDatagram();
         return receive((answer, index) -> {
             if (!answer.isSuccess()) {
                 throw new IllegalStateException("a request was refused: " + answer);

@@ -20,7 +20,7 @@ final class Sizes {
     int fleet = 1_000_000;
 
     @Option(names = "--fleet-heap", description = "The gateway's heap with the large fleet.")
-    String fleetHeap = "1300m";
+    String fleetHeap = "900m";
 
     @Option(names = "--soak-minutes", description = "How long the soak lasts.")
     int soakMinutes = 10;
