@@ -140,7 +140,7 @@ public final class DeviceRegistry {
     CompletableFuture<Boolean> delete(Identity identity) {
         return database.write(sql -> {
             deleters.forEach(deleter -> deleter.accept(sql, identity));
-            storeCounter(sql, identity);
+            storeCounters(sql, List.of(identity));
             DeviceTables.delete(sql, identity);
             sql.afterCommit(() -> forget(identity));
             return PendingTable.remove(sql, identity) || devices.contains(identity);
@@ -158,9 +158,11 @@ public final class DeviceRegistry {
         devices.raise(identity, counter, acceptedAt);
     }
 
-    /** Brings a device's row in the table of counters up to what {@link #raise} was told. */
-    public void storeCounter(Sql sql, Identity identity) {
-        find(identity).ifPresent(device -> DeviceTables.saveCounter(sql, device));
+    /** Brings the devices' rows in the table of counters up to what {@link #raise} was told. */
+    public void storeCounters(Sql sql, List<Identity> identities) {
+        DeviceTables.saveCounters(
+                sql,
+                identities.stream().flatMap(identity -> find(identity).stream()).toList());
     }
 
     /** Where a turn goes on with work that must not hold up the writer, such as signing. */

@@ -10,6 +10,7 @@ import dev.roost.broker.StoredReading;
 import dev.roost.broker.log.ChainedLog;
 import dev.roost.broker.log.ReadingLog;
 import dev.roost.broker.retention.Retention;
+import dev.roost.broker.sql.ChainTables;
 import dev.roost.registry.Details;
 import dev.roost.registry.DeviceRegistry;
 import dev.roost.registry.Enrollment;
@@ -194,6 +195,25 @@ abstract class LogSuite extends StoreSuite {
 
             Random random = new Random(1);
             DEVICES.forEach(device -> compare(world, device, random));
+        }
+    }
+
+    @Test
+    void aCheckpointInTheTransactionOfADeletionKeepsNoPointerOfThatDevice() {
+        try (World world = new World()) {
+            Identity other = DEVICES.get(1);
+            world.append(ONE, "/a", 1).join();
+            world.append(other, "/a", 1).join();
+
+            Database.await(world.database.write(sql -> {
+                ChainTables.hide(sql, ONE, 1);
+                ChainTables.saveLatest(
+                        sql, List.of(new ChainTables.Pointer(ONE, "/a", 1), new ChainTables.Pointer(other, "/a", 2)));
+                return true;
+            }));
+
+            List<Long> kept = world.database.read(sql -> sql.list("SELECT position FROM latest_readings", Row::number));
+            assertThat(kept).containsExactly(2L);
         }
     }
 

@@ -9,9 +9,13 @@ import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import dev.roost.store.StoreException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 abstract class WriterSuite extends StoreSuite {
     @Test
@@ -28,6 +32,27 @@ abstract class WriterSuite extends StoreSuite {
             assertThat(before.join() + after.join()).isEqualTo(2);
             assertThatThrownBy(failing::join).hasCauseInstanceOf(StoreException.class);
             assertThat(names(database)).containsExactly("test-1", "test-3");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 15, 16, 17, 50})
+    void rowsThatAreInsertedTogetherKeepTheirOwnValues(int count) {
+        List<Object> values = new ArrayList<>();
+        for (long row = 0; row < count; row++) {
+            Collections.addAll(values, "test-" + row, row);
+        }
+        try (Database database = newDatabase()) {
+            Database.await(database.write(sql -> {
+                sql.insertAll("INSERT INTO serials (name, last_given)", 2, values);
+                return true;
+            }));
+
+            List<Object> stored = new ArrayList<>();
+            database.forEach(
+                    "SELECT name, last_given FROM serials WHERE name LIKE 'test-%' ORDER BY last_given",
+                    row -> Collections.addAll(stored, row.text(), row.number()));
+            assertThat(stored).isEqualTo(values);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.roost.store;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Statements on one connection, inside whatever transaction it is in. Values always travel as parameters. */
 public final class Sql implements AutoCloseable {
+    private static final int ROWS_A_STATEMENT = 16;
+
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private final List<Runnable> consequences = new ArrayList<>();
@@ -52,6 +55,22 @@ public final class Sql implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
+    }
+
+    /** Inserts rows, given as all their values in turn. The statement ends before its {@code VALUES}. */
+    public void insertAll(String into, int columns, List<Object> values) {
+        // PostgreSQL's driver joins a batch's rows by itself.
+        int joined = shared ? 0 : values.size() - values.size() % (columns * ROWS_A_STATEMENT);
+        insertAll(into, columns, ROWS_A_STATEMENT, values.subList(0, joined));
+        insertAll(into, columns, 1, values.subList(joined, values.size()));
+    }
+
+    private void insertAll(String into, int columns, int rows, List<Object> values) {
+        String row = "(?" + ", ?".repeat(columns - 1) + ")";
+        updateEach(
+                into + " VALUES " + row + (", " + row).repeat(rows - 1),
+                Lists.partition(values, columns * rows),
+                List::toArray);
     }
 
     /** Visits rows for as long as the visitor returns true. */

@@ -2,7 +2,6 @@ package dev.roost.broker.log;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.roost.broker.sql.ChainTables;
 import dev.roost.broker.sql.Progress;
 import dev.roost.registry.DeviceRegistry;
@@ -11,16 +10,16 @@ import dev.roost.store.Sql;
 import dev.roost.store.StoreException;
 import dev.roost.verifier.Identity;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
 /** Copies counters and pointers from memory to their tables, so that a start need replay only the log's last part. */
 final class Checkpoint {
-    /** A pass writes to every active device's rows, so it waits for this many readings a device. */
-    private static final int READINGS_A_DEVICE = 1;
-
+    /** A pass writes to every active device's rows, so it waits for a reading a device, and for at least these. */
     private static final int FEWEST_READINGS = 200_000;
 
     /** Or for this long a device, since retention learns from the tables which readings are no longer the latest. */
@@ -48,7 +47,7 @@ final class Checkpoint {
     }
 
     synchronized void advanceIfDue(long end, LongSupplier settledEnd) {
-        if (end - position >= Math.max(FEWEST_READINGS, (long) READINGS_A_DEVICE * trails.size())
+        if (end - position >= Math.max(FEWEST_READINGS, trails.size())
                 || sinceLast.elapsed().compareTo(PAUSE_A_DEVICE.multipliedBy(trails.size())) > 0) {
             cover(end, settledEnd);
         }
@@ -70,25 +69,30 @@ final class Checkpoint {
             if (Thread.currentThread().isInterrupted()) {
                 throw new StoreException("the gateway is stopping");
             }
-            Database.await(database.write(sql -> {
-                batch.forEach(identity -> save(sql, identity, from));
-                return true;
-            }));
+            Database.await(database.write(sql -> save(sql, batch, from)));
         }
         position = Database.await(database.write(sql -> Progress.CHECKPOINT.set(sql, through)));
         sinceLast.reset().start();
     }
 
-    private void save(Sql sql, Identity identity, long from) {
-        Trail trail = trails.get(identity);
-        if (trail == null) {
-            return;
+    private boolean save(Sql sql, List<Identity> batch, long from) {
+        registry.storeCounters(sql, batch);
+        List<ChainTables.Pointer> moved = new ArrayList<>();
+        Map<Identity, Long> oldestKept = new HashMap<>();
+        for (Identity identity : batch) {
+            Trail trail = trails.get(identity);
+            Map<String, Long> pointers = trail == null ? Map.of() : trail.pointers();
+            pointers.forEach((path, latest) -> {
+                if (latest > from) {
+                    moved.add(new ChainTables.Pointer(identity, path, latest));
+                }
+            });
+            if (pointers.size() == Trail.MAX_TOPICS) {
+                oldestKept.put(identity, Collections.min(pointers.values()));
+            }
         }
-        registry.storeCounter(sql, identity);
-        Map<String, Long> pointers = trail.pointers();
-        ChainTables.saveLatest(sql, identity, Maps.filterValues(pointers, latest -> latest > from));
-        if (pointers.size() == Trail.MAX_TOPICS) {
-            ChainTables.dropLatestBelow(sql, identity, Collections.min(pointers.values()));
-        }
+        ChainTables.saveLatest(sql, moved);
+        oldestKept.forEach((identity, oldest) -> ChainTables.dropLatestBelow(sql, identity, oldest));
+        return true;
     }
 }

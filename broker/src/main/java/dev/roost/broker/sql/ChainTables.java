@@ -7,8 +7,9 @@ import dev.roost.store.Row;
 import dev.roost.store.Sql;
 import dev.roost.verifier.Counter;
 import dev.roost.verifier.Identity;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
 public final class ChainTables {
     private static final String MARKS = "SELECT id FROM readings WHERE identity = ? AND marked AND ";
     private static final String AFTER = " FROM readings WHERE id > ? AND " + ReadingTables.NOT_DELETED + " ORDER BY id";
+    private static final int COLUMNS_APPENDED = 11;
     private static final int STRETCHES_REMOVED_AT_ONCE = 8;
 
     private ChainTables() {}
@@ -38,26 +40,27 @@ public final class ChainTables {
                 == 0) {
             return false;
         }
-        sql.updateEach(
-                "INSERT INTO readings (previous, marked, fingerprint, " + ReadingTables.COLUMNS
-                        + ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                links,
-                link -> {
-                    StoredReading reading = link.reading();
-                    return new Object[] {
-                        link.previous(),
-                        link.marked(),
-                        link.counter().fingerprint(),
-                        reading.position(),
-                        reading.identity().toBytes(),
-                        reading.path(),
-                        reading.protection().code(),
-                        reading.sequence(),
-                        reading.receivedAt().toEpochMilli(),
-                        reading.contentFormat(),
-                        reading.envelope()
-                    };
-                });
+        List<Object> values = new ArrayList<>(COLUMNS_APPENDED * links.size());
+        for (Link link : links) {
+            StoredReading reading = link.reading();
+            Collections.addAll(
+                    values,
+                    link.previous(),
+                    link.marked(),
+                    link.counter().fingerprint(),
+                    reading.position(),
+                    reading.identity().toBytes(),
+                    reading.path(),
+                    reading.protection().code(),
+                    reading.sequence(),
+                    reading.receivedAt().toEpochMilli(),
+                    reading.contentFormat(),
+                    reading.envelope());
+        }
+        sql.insertAll(
+                "INSERT INTO readings (previous, marked, fingerprint, " + ReadingTables.COLUMNS + ")",
+                COLUMNS_APPENDED,
+                values);
         return true;
     }
 
@@ -109,23 +112,14 @@ public final class ChainTables {
                 visitor);
     }
 
-    /** Does nothing for a device that this same transaction has deleted. */
-    public static void saveLatest(Sql sql, Identity identity, Map<String, Long> positions) {
-        byte[] key = identity.toBytes();
-        positions.forEach((path, position) -> {
-            // An upsert would read the table of devices every time.
-            if (sql.update(
-                            "UPDATE latest_readings SET position = ? WHERE identity = ? AND path = ?",
-                            position,
-                            key,
-                            path)
-                    == 0) {
-                sql.update(
-                        "INSERT INTO latest_readings (identity, path, position) SELECT identity, ?, ? FROM devices WHERE identity = ?",
-                        path,
-                        position,
-                        key);
-            }
+    /** Leaves out the readings of a device that this same transaction has deleted. */
+    public static void saveLatest(Sql sql, List<Pointer> pointers) {
+        sql.updateEach("""
+                INSERT INTO latest_readings (identity, path, position) SELECT ?, ?, ?
+                WHERE NOT EXISTS (SELECT 1 FROM deleted_histories WHERE identity = ? AND last_position >= ?)
+                ON CONFLICT (identity, path) DO UPDATE SET position = excluded.position""", pointers, latest -> {
+            byte[] key = latest.identity().toBytes();
+            return new Object[] {key, latest.path(), latest.position(), key, latest.position()};
         });
     }
 

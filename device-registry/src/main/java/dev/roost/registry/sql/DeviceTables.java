@@ -29,6 +29,8 @@ public final class DeviceTables {
             SELECT d.identity, revoked, revoked_with_kit, name, location, public_key, other, kit, restores_seen,
                 sequence, fingerprint, accepted_at, signatures_required
             FROM devices d JOIN counters c ON c.identity = d.identity""";
+    private static final String MOVE_COUNTER =
+            "UPDATE counters SET sequence = ?, fingerprint = ?, accepted_at = ? WHERE identity = ? AND sequence";
 
     private DeviceTables() {}
 
@@ -115,23 +117,27 @@ public final class DeviceTables {
 
     /** Raises the stored counter to the device's, or returns false if it is already as high. */
     public static boolean advance(Sql sql, Device device) {
-        return moveCounter(sql, device, device.counter().sequence());
+        return sql.update(MOVE_COUNTER + " < ?", counterColumns(device)) == 1;
     }
 
     /** The same, and it also takes a new time with the same number. */
     public static boolean saveCounter(Sql sql, Device device) {
-        return moveCounter(sql, device, device.counter().sequence() + 1);
+        return sql.update(MOVE_COUNTER + " <= ?", counterColumns(device)) == 1;
     }
 
-    private static boolean moveCounter(Sql sql, Device device, long ifBelow) {
-        return sql.update(
-                        "UPDATE counters SET sequence = ?, fingerprint = ?, accepted_at = ? WHERE identity = ? AND sequence < ?",
-                        device.counter().sequence(),
-                        device.counter().fingerprint(),
-                        device.acceptedAt(),
-                        device.identity().toBytes(),
-                        ifBelow)
-                == 1;
+    public static void saveCounters(Sql sql, List<Device> devices) {
+        sql.updateEach(MOVE_COUNTER + " <= ?", devices, DeviceTables::counterColumns);
+    }
+
+    private static Object[] counterColumns(Device device) {
+        Counter counter = device.counter();
+        return new Object[] {
+            counter.sequence(),
+            counter.fingerprint(),
+            device.acceptedAt(),
+            device.identity().toBytes(),
+            counter.sequence()
+        };
     }
 
     /** The counters that deleted devices have left behind. */
