@@ -12,7 +12,7 @@ import org.eclipse.californium.core.network.serialization.UdpDataSerializer;
 
 /** What {@link Reach} needs to know of a CoAP message that is already bytes. */
 final class Datagrams {
-    static final int EMPTY_BYTES = 4;
+    private static final int EMPTY_BYTES = 4;
     private static final byte EMPTY_RESET = 0x70;
 
     private Datagrams() {}

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.eclipse.californium.core.coap.CoAP;
+import org.eclipse.californium.core.coap.MessageObserverAdapter;
 import org.eclipse.californium.core.coap.Response;
 import org.eclipse.californium.core.observe.ObserveRelation;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,6 @@ public final class Observation {
 
     private final Call call;
     private final Observations table;
-
-    /** Only on the plain port: what comes through another says nothing about who receives there. */
-    private final @Nullable Acknowledgments acknowledgments;
-
     private final ArrayDeque<Answer> backlog = new ArrayDeque<>(2);
     private Runnable onEnd = () -> {};
     private Runnable resend = () -> {};
@@ -45,7 +42,6 @@ public final class Observation {
     Observation(Call call, Observations table) {
         this.call = call;
         this.table = table;
-        acknowledgments = call.isOnPlainPort() ? new Acknowledgments(table.reach(), call.peer()) : null;
         confirmedAt = table.millis();
     }
 
@@ -147,11 +143,17 @@ public final class Observation {
         } else if (!first) {
             response.setType(CoAP.Type.CON);
         }
-        if (acknowledgments != null && response.isConfirmable()) {
-            acknowledgments.expect();
+        // What comes through another port says nothing about who receives on the plain one.
+        if (call.isOnPlainPort() && response.isConfirmable()) {
+            table.reach().renew(call.peer());
         }
         // Also for a non-confirmable one, which Californium may send in place of a confirmable one.
-        call.transmit(response, acknowledgments);
+        call.transmit(response, new MessageObserverAdapter() {
+            @Override
+            public void onTimeout() {
+                table.reach().endProof(call.peer());
+            }
+        });
         if (first && !answer.isSuccess()) {
             // Californium would keep a relation that never began.
             relation.onSend(response);

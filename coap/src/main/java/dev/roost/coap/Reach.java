@@ -82,16 +82,16 @@ final class Reach {
         return isExempt(peer) || proven.getIfPresent(peer) != null;
     }
 
-    /** For an acknowledgment. It extends a proof but makes none, since one message ID can be guessed. */
+    /** For an observer that was proven, and has acknowledged all that it had to since. */
     void renew(InetSocketAddress peer) {
-        proven.asMap().replace(peer, true);
+        if (!isExempt(peer)) {
+            proven.put(peer, true);
+        }
     }
 
-    /** Pays for three pings to a peer whose proof has lapsed, and whose credit may have gone with its slot. */
-    void allowPings(InetSocketAddress peer) {
-        if (!isKnownToReceive(peer)) {
-            credits.earn(peer, Datagrams.EMPTY_BYTES);
-        }
+    /** For a peer that has stopped acknowledging. */
+    void endProof(InetSocketAddress peer) {
+        proven.invalidate(peer);
     }
 
     /** Sends a datagram now, or a refusal with less of its text, or holds it back until the peer is proven. */

@@ -88,8 +88,12 @@ final class Rig implements AutoCloseable {
 
     /** No network is exempt from the limit on amplification. */
     Rig(Handler resource) throws IOException {
+        this(resource, ACK_TIMEOUT);
+    }
+
+    Rig(Handler resource, Duration ackTimeout) throws IOException {
         Configuration configuration = Endpoints.configuration(
-                new CoapSettings(Optional.empty(), 0, 0, Optional.empty(), false, 10, List.of(), ACK_TIMEOUT));
+                new CoapSettings(Optional.empty(), 0, 0, Optional.empty(), false, 10, List.of(), ackTimeout));
         Service service = new Service(
                 List.of(resource),
                 (identity, peer, refusal) -> {},
