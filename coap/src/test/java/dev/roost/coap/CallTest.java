@@ -7,6 +7,7 @@ import dev.roost.verifier.Refusal;
 import dev.roost.verifier.internal.ContentFormat;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.californium.core.coap.CoAP.Code;
 import org.eclipse.californium.core.coap.CoAP.ResponseCode;
@@ -34,6 +35,18 @@ class CallTest {
         }
 
         assertThat(trusted).containsExactly(false, true, false, true);
+    }
+
+    @Test
+    void aRequestWhoseAnswerCannotBeWordedIsToldToTryAgain() throws IOException {
+        try (Rig rig = new Rig(call -> call.respondWhen(CompletableFuture.completedFuture("stored"), outcome -> {
+            throw new IllegalStateException("no words for " + outcome);
+        }))) {
+            assertThat(rig.clientOf(rig.plain)
+                            .exchange(rig.request(Code.PUT, "topic"))
+                            .getCode())
+                    .isEqualTo(ResponseCode.SERVICE_UNAVAILABLE);
+        }
     }
 
     @Test

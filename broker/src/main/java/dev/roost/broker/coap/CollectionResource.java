@@ -65,9 +65,9 @@ public final class CollectionResource implements Resource {
         plain.rights().requireMayWritePlain(call.peerIdentity());
         if (!Unsigned.refusesProperties(call)) {
             call.respondWhen(
-                    plain.create(Unsigned.propertiesIn(call), call.site().origin(), call.peerIdentity())
-                            .thenApply(topic -> Unsigned.showing(ResponseCode.CREATED, topic.properties())
-                                    .withLocation(topic.location())));
+                    plain.create(Unsigned.propertiesIn(call), call.site().origin(), call.peerIdentity()),
+                    topic -> Unsigned.showing(ResponseCode.CREATED, topic.properties())
+                            .withLocation(topic.location()));
         }
     }
 

@@ -49,16 +49,16 @@ public final class ConfigurationResource implements Resource {
             case FETCH -> fetch(call);
             // The draft replaces with POST, and its earlier versions did with PUT.
             case POST, PUT, IPATCH ->
-                call.respondWhen(writable(call)
-                        .update(
-                                id(call.path()),
-                                Unsigned.propertiesIn(call),
-                                call.method() == Code.IPATCH,
-                                call.site().origin())
-                        .thenApply(topic -> Unsigned.showing(ResponseCode.CHANGED, topic.properties())));
-            case DELETE ->
                 call.respondWhen(
-                        writable(call).delete(id(call.path())).thenApply(deleted -> Answer.of(ResponseCode.DELETED)));
+                        writable(call)
+                                .update(
+                                        id(call.path()),
+                                        Unsigned.propertiesIn(call),
+                                        call.method() == Code.IPATCH,
+                                        call.site().origin()),
+                        topic -> Unsigned.showing(ResponseCode.CHANGED, topic.properties()));
+            case DELETE ->
+                call.respondWhen(writable(call).delete(id(call.path())), deleted -> Answer.of(ResponseCode.DELETED));
             default -> call.respond(Answer.onlyMethods("GET, FETCH, POST, PUT, iPATCH and DELETE"));
         }
     }

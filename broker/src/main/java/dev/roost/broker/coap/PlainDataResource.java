@@ -54,7 +54,7 @@ public final class PlainDataResource implements Resource {
         switch (call.method()) {
             case GET -> read(call, plain.require(id));
             case PUT -> publish(call, id);
-            case DELETE -> call.respondWhen(plain.deleteData(id).thenApply(topic -> Answer.of(ResponseCode.DELETED)));
+            case DELETE -> call.respondWhen(plain.deleteData(id), topic -> Answer.of(ResponseCode.DELETED));
             default -> call.respond(Answer.onlyMethods("GET, PUT and DELETE"));
         }
     }
@@ -75,8 +75,9 @@ public final class PlainDataResource implements Resource {
 
     private void publish(Call call, long id) {
         if (plain.mayPublish(id)) {
-            call.respondWhen(plain.publish(id, new TopicData(call.contentFormat(), call.payload()))
-                    .thenApply(first -> Answer.of(first ? ResponseCode.CREATED : ResponseCode.CHANGED)));
+            call.respondWhen(
+                    plain.publish(id, new TopicData(call.contentFormat(), call.payload())),
+                    first -> Answer.of(first ? ResponseCode.CREATED : ResponseCode.CHANGED));
         } else {
             call.respond(Answer.error(
                             ResponseCode.TOO_MANY_REQUESTS,

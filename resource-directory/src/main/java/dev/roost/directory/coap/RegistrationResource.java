@@ -70,16 +70,16 @@ public final class RegistrationResource implements Resource {
         } else if (isUnsigned(call)) {
             registerUnsigned(call);
         } else {
-            call.respondWhen(registrar
-                    .register(
+            call.respondWhen(
+                    registrar.register(
                             call.signedTarget(),
                             call.query(),
                             call.payload(),
                             call.contentFormat(),
                             call.peer(),
                             call.isTrusted(),
-                            call::inNameOf)
-                    .thenApply(verdict -> answer(call, verdict)));
+                            call::inNameOf),
+                    verdict -> answer(call, verdict));
         }
     }
 
@@ -113,8 +113,9 @@ public final class RegistrationResource implements Resource {
         CompletableFuture<Long> stored = own
                 ? inChannel.register(peer.get(), RegistrationQuery.parse(call.query()), call.payload())
                 : plain.register(Fence.query(call.query()), call.payload(), sender(call), false);
-        call.respondWhen(stored.thenApply(
-                handle -> withHint(Answer.of(ResponseCode.CREATED).withLocation(Handles.location(handle)), handle)));
+        call.respondWhen(
+                stored,
+                handle -> withHint(Answer.of(ResponseCode.CREATED).withLocation(Handles.location(handle)), handle));
     }
 
     private Answer withHint(Answer answer, long handle) {
@@ -139,7 +140,7 @@ public final class RegistrationResource implements Resource {
         if (call.method() == Code.DELETE) {
             CompletableFuture<?> removal =
                     device.isPresent() ? inChannel.remove(device.get()) : plain.remove(handle, peer);
-            call.respondWhen(removal.thenApply(removed -> Answer.of(ResponseCode.DELETED)));
+            call.respondWhen(removal, removed -> Answer.of(ResponseCode.DELETED));
             return;
         }
         if (call.payload().length > 0) {
@@ -148,7 +149,7 @@ public final class RegistrationResource implements Resource {
         CompletableFuture<Long> update = device.isPresent()
                 ? inChannel.update(device.get(), RegistrationQuery.parse(call.query()))
                 : plain.update(handle, Fence.query(call.query()), sender(call));
-        call.respondWhen(update.thenApply(updated -> withHint(Answer.of(ResponseCode.CHANGED), handle)));
+        call.respondWhen(update, updated -> withHint(Answer.of(ResponseCode.CHANGED), handle));
     }
 
     static Sender sender(Call call) {

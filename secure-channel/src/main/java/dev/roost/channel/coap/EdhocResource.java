@@ -40,14 +40,14 @@ public record EdhocResource(ChannelServer server, Responder responder) implement
             call.respond(Answer.onlyMethods("POST"));
             return;
         }
-        call.respondWhen(server.handshake(call.payload(), call.peer()).thenApply(outcome -> {
+        call.respondWhen(server.handshake(call.payload(), call.peer()), outcome -> {
             if (outcome instanceof Outcome.Refused refused) {
                 refused.failure().peer().ifPresent(call::inNameOf);
                 var unused = call.refusing(Errors.asRefusal(refused.failure()));
                 return answer(refused.response());
             }
             return answer(((Outcome.Answered) outcome).response());
-        }));
+        });
     }
 
     private static Answer answer(Response response) {

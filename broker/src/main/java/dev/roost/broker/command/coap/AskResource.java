@@ -68,9 +68,9 @@ public final class AskResource implements Resource {
                 .orElseThrow(() -> message.orWorse(
                         new Refusal(Reason.UNKNOWN_TOPIC, "no device has this handle or lower-case identity")));
         call.inNameOf(device);
-        call.respondWhen(courier.ask(device, message, call::markAsRepeat)
-                .thenApply(command -> command.map(
-                                signed -> Answer.of(ResponseCode.CHANGED, ContentFormat.COSE_SIGN1, signed))
-                        .orElse(NOTHING_WAITS)));
+        call.respondWhen(
+                courier.ask(device, message, call::markAsRepeat),
+                command -> command.map(signed -> Answer.of(ResponseCode.CHANGED, ContentFormat.COSE_SIGN1, signed))
+                        .orElse(NOTHING_WAITS));
     }
 }
