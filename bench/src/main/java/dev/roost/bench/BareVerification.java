@@ -1,14 +1,11 @@
 package dev.roost.bench;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.Signature;
 import java.security.SignatureException;
-import java.util.List;
 import java.util.Random;
 
 /** The yardstick: ACCP verifying a reading's worth of bytes, with its key already loaded, while nothing else runs. */
@@ -34,25 +31,15 @@ final class BareVerification {
         engine.initVerify(keys.getPublic());
     }
 
-    /** The same as {@link #measure}, with all of them at work at once. Cores that share hardware slow each other. */
-    static double measureTogether(List<BareVerification> oneForEachCore) {
-        return oneForEachCore.parallelStream()
-                .mapToDouble(BareVerification::measure)
-                .average()
-                .orElseThrow();
-    }
-
     /** CPU time for one verification, in microseconds. */
-    double measure() {
+    double measure() throws SignatureException {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         long start = threads.getCurrentThreadCpuTime();
-        try {
-            for (int i = 0; i < MESSAGES * PASSES; i++) {
-                engine.update(messages[i % MESSAGES]);
-                checkState(engine.verify(signatures[i % MESSAGES]), "ACCP refused its own signature");
+        for (int i = 0; i < MESSAGES * PASSES; i++) {
+            engine.update(messages[i % MESSAGES]);
+            if (!engine.verify(signatures[i % MESSAGES])) {
+                throw new SignatureException("ACCP refused its own signature");
             }
-        } catch (SignatureException e) {
-            throw new IllegalStateException(e);
         }
         return (threads.getCurrentThreadCpuTime() - start) / 1000.0 / (MESSAGES * PASSES);
     }

@@ -19,44 +19,36 @@ final class ReadingsBench {
     static double run(Algorithm algorithm, Sizes sizes) throws IOException, GeneralSecurityException {
         System.out.printf("%nReadings: %,d devices, %s, heap %s%n", sizes.devices, algorithm, sizes.heap);
         Sensors sensors = new Sensors(algorithm, sizes.devices);
-        List<BareVerification> bare = new ArrayList<>();
-        for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
-            bare.add(new BareVerification(algorithm));
-        }
+        BareVerification bare = new BareVerification(algorithm);
         List<Cost> costs = new ArrayList<>();
         List<Double> ratios = new ArrayList<>();
-        List<Double> busyRatios = new ArrayList<>();
         try (Server gateway = Server.roost("-Xmx" + sizes.heap, "--enrollment", "open");
                 Load load = new Load(gateway.address())) {
             sensors.register(load);
-            System.out.println("round  readings/s  CPU/reading  bare verify  ratio  on every core  ratio");
+            System.out.println("round  readings/s  CPU/reading  bare verify  ratio");
             for (int round = 1 - WARM_UP_ROUNDS; round <= sizes.rounds; round++) {
                 List<byte[]> datagrams = sensors.readings(sizes.readings);
-                double busyBefore = BareVerification.measureTogether(bare);
-                double aloneBefore = bare.get(0).measure();
+                double before = bare.measure();
                 Cost cost = Cost.of(gateway, load, datagrams);
-                double alone = (aloneBefore + bare.get(0).measure()) / 2;
-                double busy = (busyBefore + BareVerification.measureTogether(bare)) / 2;
+                double verification = (before + bare.measure()) / 2;
                 if (round > 0) {
                     costs.add(cost);
-                    ratios.add(cost.micros() / alone);
-                    busyRatios.add(cost.micros() / busy);
+                    ratios.add(cost.micros() / verification);
                 }
                 System.out.printf(
-                        "%-5s %,11.0f %9.1f us %9.1f us %6.2f %11.1f us %6.2f%n",
+                        "%-5s %,11.0f %9.1f us %9.1f us %6.2f%n",
                         round > 0 ? Integer.toString(round) : "warm",
                         cost.rate(),
                         cost.micros(),
-                        alone,
-                        cost.micros() / alone,
-                        busy,
-                        cost.micros() / busy);
+                        verification,
+                        cost.micros() / verification);
             }
+            // Not between rounds: it forces a collection, after which the heap must grow again.
             System.out.printf("Live heap: %.1f MiB%n", gateway.liveHeapBytes() / 1048576.0);
         }
         System.out.printf(
-                "Median CPU per reading: %.2f times one bare verification, %.2f times one while every core verifies%n",
-                Quantiles.median().compute(ratios), Quantiles.median().compute(busyRatios));
+                "Median CPU per reading: %.2f times one bare verification%n",
+                Quantiles.median().compute(ratios));
         return Cost.median(costs, Cost::micros);
     }
 
