@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 import org.eclipse.californium.core.coap.CoAP;
 import org.eclipse.californium.core.coap.Message;
 import org.eclipse.californium.core.coap.Response;
+import org.eclipse.californium.core.coap.Token;
 import org.eclipse.californium.core.network.serialization.UdpDataParser;
 import org.eclipse.californium.core.network.serialization.UdpDataSerializer;
 
@@ -23,6 +24,17 @@ final class Datagrams {
 
     static int messageId(byte[] datagram) {
         return Short.toUnsignedInt(ByteBuffer.wrap(datagram).getShort(2));
+    }
+
+    /** For one of the gateway's own datagrams. */
+    static Token token(byte[] datagram) {
+        return new Token(Arrays.copyOfRange(datagram, EMPTY_BYTES, EMPTY_BYTES + (datagram[0] & 0x0f)));
+    }
+
+    /** For one of the gateway's own datagrams. The error that ends an observation has no Observe, but is confirmable. */
+    static boolean isNotification(byte[] datagram) {
+        return new UdpDataParser().parseMessage(datagram) instanceof Response response
+                && (response.isNotification() || response.isConfirmable());
     }
 
     /** For one of the gateway's own datagrams. Empty unless it is an error, whose text can be spared. */

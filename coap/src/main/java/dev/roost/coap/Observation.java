@@ -142,16 +142,13 @@ public final class Observation {
             }
         } else if (!first) {
             response.setType(CoAP.Type.CON);
-        }
-        // What comes through another port says nothing about who receives on the plain one.
-        if (call.isOnPlainPort() && response.isConfirmable()) {
-            table.reach().renew(call.peer());
+            table.sendsLast(call);
         }
         // Also for a non-confirmable one, which Californium may send in place of a confirmable one.
         call.transmit(response, new MessageObserverAdapter() {
             @Override
             public void onTimeout() {
-                table.reach().endProof(call.peer());
+                table.wentUnanswered(call);
             }
         });
         if (first && !answer.isSuccess()) {
@@ -186,7 +183,7 @@ public final class Observation {
             ended = true;
             action = onEnd;
         }
-        table.forget(this);
+        table.forget(this, call);
         action.run();
     }
 }

@@ -50,6 +50,10 @@ final class Observations {
             return Optional.empty();
         }
         live.add(observation);
+        // What comes through another port says nothing about who receives on the plain one.
+        if (call.isOnPlainPort()) {
+            reach.passNotifications(call.peer(), request.getToken());
+        }
         return Optional.of(observation);
     }
 
@@ -67,8 +71,23 @@ final class Observations {
         live.forEach(observation -> observation.review(peer, gate));
     }
 
-    void forget(Observation observation) {
-        live.remove(observation);
+    void sendsLast(Call call) {
+        if (call.isOnPlainPort()) {
+            reach.passLastNotification(call.peer(), call.exchange().getRequest().getToken());
+        }
+    }
+
+    void wentUnanswered(Call call) {
+        if (call.isOnPlainPort()) {
+            reach.endProof(call.peer());
+        }
+    }
+
+    void forget(Observation observation, Call call) {
+        if (live.remove(observation) && call.isOnPlainPort()) {
+            reach.stopPassingNotifications(
+                    call.peer(), call.exchange().getRequest().getToken());
+        }
     }
 
     int size() {
@@ -82,10 +101,6 @@ final class Observations {
     /** The time, but for any jump of the clock since the start. */
     long steadyMillis() {
         return startedAt + running.elapsed(TimeUnit.MILLISECONDS);
-    }
-
-    Reach reach() {
-        return reach;
     }
 
     ProtocolExecutor protocol() {

@@ -3,6 +3,8 @@ package dev.roost.coap;
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import java.net.InetSocketAddress;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -12,6 +14,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.eclipse.californium.core.coap.Token;
 
 /** Keeps the gateway from being an amplifier: a peer gets more than it has paid for only once it is known to receive. */
 final class Reach {
@@ -21,6 +24,8 @@ final class Reach {
     private static final int PROVEN_PEERS = 100_000;
     private static final int PROBES = 32_768;
     private static final int HELD = 2048;
+    private static final int ENDING = 32_768;
+    private static final Duration RETRANSMISSION_TIME = Duration.ofMinutes(1);
     private static final Duration PROOF_LIFETIME = Duration.ofMinutes(10);
     private static final Duration PROBE_LIFETIME = Duration.ofMinutes(2);
 
@@ -35,6 +40,11 @@ final class Reach {
             .maximumSize(PROBES)
             .expireAfterWrite(PROBE_LIFETIME)
             .build();
+    private final Multiset<Subscription> subscriptions = ConcurrentHashMultiset.create();
+    private final Cache<Subscription, Boolean> ending = CacheBuilder.newBuilder()
+            .maximumSize(ENDING)
+            .expireAfterWrite(RETRANSMISSION_TIME)
+            .build();
     private final Credits credits = new Credits();
     private final Semaphore room = new Semaphore(HELD);
     private final List<Network> exempt;
@@ -44,6 +54,8 @@ final class Reach {
     interface Wire {
         void write(byte[] datagram, InetSocketAddress peer);
     }
+
+    private record Subscription(InetSocketAddress peer, Token token) {}
 
     Reach(List<Network> exempt, ScheduledExecutorService timer, Ticker ticker) {
         proven = CacheBuilder.newBuilder()
@@ -82,11 +94,21 @@ final class Reach {
         return isExempt(peer) || proven.getIfPresent(peer) != null;
     }
 
-    /** For an observer that was proven, and has acknowledged all that it had to since. */
-    void renew(InetSocketAddress peer) {
-        if (!isExempt(peer)) {
-            proven.put(peer, true);
-        }
+    /**
+     * Lets one observation's notifications outlast the proof that it began with, since a silent observer is dropped.
+     * Nothing else passes with them, or forged renewals could keep a silent address proven.
+     */
+    void passNotifications(InetSocketAddress peer, Token token) {
+        subscriptions.add(new Subscription(peer, token));
+    }
+
+    void stopPassingNotifications(InetSocketAddress peer, Token token) {
+        subscriptions.remove(new Subscription(peer, token));
+    }
+
+    /** The error that ends an observation is sent, and sent again, after the end. */
+    void passLastNotification(InetSocketAddress peer, Token token) {
+        ending.put(new Subscription(peer, token), true);
     }
 
     /** For a peer that has stopped acknowledging. */
@@ -96,7 +118,7 @@ final class Reach {
 
     /** Sends a datagram now, or a refusal with less of its text, or holds it back until the peer is proven. */
     void send(byte[] datagram, InetSocketAddress peer, Wire wire) {
-        if (isKnownToReceive(peer)) {
+        if (isKnownToReceive(peer) || isAwaitedNotification(datagram, peer)) {
             wire.write(datagram, peer);
         } else if (datagram.length <= FREE_BYTES) {
             credits.spend(peer, 0, datagram.length);
@@ -109,6 +131,12 @@ final class Reach {
                     echo -> Datagrams.challengeInPlaceOf(datagram, echo)
                             .ifPresent(challenge -> sendOnCredit(challenge, peer, wire)));
         }
+    }
+
+    private boolean isAwaitedNotification(byte[] datagram, InetSocketAddress peer) {
+        Subscription subscription = new Subscription(peer, Datagrams.token(datagram));
+        return (subscriptions.contains(subscription) || ending.getIfPresent(subscription) != null)
+                && Datagrams.isNotification(datagram);
     }
 
     private boolean sendOnCredit(byte[] datagram, InetSocketAddress peer, Wire wire) {
