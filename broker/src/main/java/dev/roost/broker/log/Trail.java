@@ -41,10 +41,10 @@ final class Trail {
             List<String> changed = new ArrayList<>(paths);
             if (paths.size() == MAX_TOPICS) {
                 index = Longs.indexOf(positions, Longs.min(positions));
-                changed.set(index, path);
+                changed.set(index, path.intern());
             } else {
                 index = paths.size();
-                changed.add(path);
+                changed.add(path.intern());
                 positions = Arrays.copyOf(positions, index + 1);
             }
             paths = MODELS.getUnchecked(List.copyOf(changed));
