@@ -44,7 +44,8 @@ final class FloodBench {
             load.run(sensors.readings(ReadingsBench.WARM_UP_ROUNDS * sizes.readings));
             FloodBench bench = new FloodBench(gateway, sensors);
             InetAddress nat = gateway.address().getAddress();
-            System.out.println("flood                                first try        p99  CPU  live heap  log grew");
+            System.out.println(
+                    "flood                                first try   5.03        p99  CPU  live heap  log grew");
             bench.round(
                     "100 other addresses",
                     bench.forgeries(),
@@ -99,9 +100,10 @@ final class FloodBench {
             Load.Tally tally = honest.pace(readings, HONEST_RATE);
             flood.join();
             System.out.printf(
-                    "%-36s %8.2f%% %7.1f ms %3.0f%% %6.1f MiB %7d B%n",
+                    "%-36s %8.2f%% %5.2f%% %7.1f ms %3.0f%% %6.1f MiB %7d B%n",
                     name,
                     100 * tally.acceptedShare(),
+                    100.0 * tally.overloaded() / tally.offered(),
                     tally.percentile(99),
                     100.0 * gateway.cpu().minus(cpuBefore).toMillis() / TIME.toMillis(),
                     gateway.liveHeapBytes() / 1048576.0,
