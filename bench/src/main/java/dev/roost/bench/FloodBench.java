@@ -56,6 +56,11 @@ final class FloodBench {
                     bench.forgeries(),
                     40 * SOURCES,
                     i -> InetAddresses.forString("127.0.2." + (i % SOURCES + 1)));
+            bench.round(
+                    "8,000 other addresses",
+                    bench.forgeries(),
+                    80 * SOURCES,
+                    i -> InetAddresses.forString("127.1.%d.%d".formatted(i / SOURCES, i % SOURCES + 1)));
             bench.round("100 ports of the sensors' address", bench.forgeries(), SOURCES, i -> nat);
             bench.round(
                     "one authorized device, well signed",

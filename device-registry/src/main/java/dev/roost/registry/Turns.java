@@ -43,8 +43,8 @@ public final class Turns<K> implements AutoCloseable {
     /** A sensor sends again after 2 s, so a long wait for a core would turn all work into work on copies. */
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-    /** With fewer waiting, a late turn has met a pause, not an overload. */
-    private static final int CROWD = 1024;
+    /** More than triage lets strangers and suspects bring in, so that their flood alone never refuses a known sensor. */
+    private static final int CROWD = 3072;
 
     /** An owner has a line only while it has work. The head of the line is the turn in progress. */
     private final ConcurrentHashMap<K, Line<K>> lines = new ConcurrentHashMap<>();

@@ -59,7 +59,7 @@ class TurnsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"250, 3000", "251, 1025"})
+    @CsvSource({"250, 5000", "251, 3073"})
     void whileTurnsStartLateOnlySoManyMessagesMayWait(int millisLate, int taken) {
         AtomicLong nanos = new AtomicLong();
         Ticker ticker = new Ticker() {
@@ -83,7 +83,7 @@ class TurnsTest {
             first.complete("done");
             secondHasStarted.join();
 
-            all = IntStream.range(0, 3000)
+            all = IntStream.range(0, 5000)
                     .mapToObj(i -> turns.forMessage(i, 0, () -> completedFuture("stored")))
                     .toList();
             operator = turns.forOperator(-3, () -> completedFuture("revoked"));
