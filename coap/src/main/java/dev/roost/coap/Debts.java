@@ -1,5 +1,6 @@
 package dev.roost.coap;
 
+import com.google.common.base.Ticker;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLongArray;
 
@@ -7,22 +8,25 @@ import java.util.concurrent.atomic.AtomicLongArray;
 final class Debts {
     private final AtomicLongArray paidOffAt;
     private final long toleranceNanos;
-    private final long origin = System.nanoTime();
+    private final Ticker ticker;
+    private final long origin;
 
     /** The number of slots is a power of two. */
-    Debts(int slots, Duration tolerance) {
+    Debts(int slots, Duration tolerance, Ticker ticker) {
+        this.ticker = ticker;
+        origin = ticker.read();
         paidOffAt = new AtomicLongArray(slots);
         toleranceNanos = tolerance.toNanos();
     }
 
     /** A debt stops growing at twice the tolerance, so that it is soon forgiven once the charges end. */
     void charge(long key, long nanos) {
-        long now = System.nanoTime() - origin;
+        long now = ticker.read() - origin;
         paidOffAt.updateAndGet(index(key), due -> Math.min(Math.max(due, now) + nanos, now + 2 * toleranceNanos));
     }
 
     boolean isOverdrawn(long key) {
-        return paidOffAt.get(index(key)) - (System.nanoTime() - origin) > toleranceNanos;
+        return paidOffAt.get(index(key)) - (ticker.read() - origin) > toleranceNanos;
     }
 
     private int index(long key) {

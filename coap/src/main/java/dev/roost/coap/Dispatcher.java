@@ -44,7 +44,7 @@ final class Dispatcher {
     private final ProtocolExecutor protocol = new ProtocolExecutor();
     private final Uploads uploads = new Uploads();
     private final Downloads downloads = new Downloads();
-    private final Triage triage = new Triage();
+    private final Triage triage;
     private final FloodFilter floodFilter;
     private final Reach reach;
     private final Observations observations;
@@ -56,6 +56,7 @@ final class Dispatcher {
     private final RateLimiter logLimit = RateLimiter.create(0.1);
 
     Dispatcher(Service service, List<Network> exempt, Configuration configuration, Clock clock, Ticker ticker) {
+        triage = new Triage(ticker);
         reach = new Reach(exempt, protocol, ticker);
         resources = List.copyOf(service.resources());
         refusals = service.refusals();

@@ -1,5 +1,6 @@
 package dev.roost.coap;
 
+import com.google.common.base.Ticker;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.net.InetSocketAddress;
@@ -30,6 +31,9 @@ final class Triage {
 
     private static final long SUSPECT_NANOS = TimeUnit.MICROSECONDS.toNanos(400);
 
+    /** Finding their room full 1,000 times uses up what they may do at once. */
+    private static final long CROWDING_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
+
     /** Of their other writes, 2,000 at once and 500 a second are refused in words. */
     private static final long ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
@@ -43,14 +47,15 @@ final class Triage {
     private final PeerHash hash = new PeerHash();
     private final Fingerprints trusted = new Fingerprints();
     private final Fingerprints hostsOfDevices = new Fingerprints();
-    private final Debts senders = new Debts(DEBT_SLOTS, SENDER_TOLERANCE);
-    private final Debts hosts = new Debts(DEBT_SLOTS, HOST_TOLERANCE);
-    private final Debts allSuspects = new Debts(1, SUSPECTS_TOLERANCE);
-    private final Debts answersToSuspects = new Debts(1, SUSPECTS_TOLERANCE);
-    private final Debts allStrangers = new Debts(1, CROWD_TOLERANCE);
+    private final Debts senders;
+    private final Debts hosts;
+    private final Debts allSuspects;
+    private final Debts answersToSuspects;
+    private final Debts allStrangers;
     private final Semaphore neighboursRoom = new Semaphore(4096);
     private final Semaphore strangersRoom = new Semaphore(2048);
     private final Semaphore suspectsRoom = new Semaphore(128);
+    private final Ticker ticker;
 
     private enum Standing {
         /** Its last message was a device's, and was accepted. */
@@ -59,6 +64,15 @@ final class Triage {
         NEIGHBOUR,
         STRANGER,
         SUSPECT
+    }
+
+    Triage(Ticker ticker) {
+        this.ticker = ticker;
+        senders = new Debts(DEBT_SLOTS, SENDER_TOLERANCE, ticker);
+        hosts = new Debts(DEBT_SLOTS, HOST_TOLERANCE, ticker);
+        allSuspects = new Debts(1, SUSPECTS_TOLERANCE, ticker);
+        answersToSuspects = new Debts(1, SUSPECTS_TOLERANCE, ticker);
+        allStrangers = new Debts(1, CROWD_TOLERANCE, ticker);
     }
 
     /** Lets a write in, or refuses it as {@code overloaded}. */
@@ -75,12 +89,22 @@ final class Triage {
             }
             return new Ticket(standing, peer, key, units);
         }
-        if (allSuspects.isOverdrawn(0) || !suspectsRoom.tryAcquire(units)) {
-            answersToSuspects.charge(0, ANSWER_NANOS);
-            throw new Refusal(Reason.OVERLOADED, "too many messages from here were refused");
+        if (allSuspects.isOverdrawn(0)) {
+            throw turnAwaySuspect();
+        }
+        if (!suspectsRoom.tryAcquire(units)) {
+            // The burst is for clients that wait for their answers. A flood would keep the cores from the socket with
+            // it.
+            allSuspects.charge(0, CROWDING_NANOS);
+            throw turnAwaySuspect();
         }
         allSuspects.charge(0, SUSPECT_NANOS);
         return new Ticket(Standing.SUSPECT, peer, key, units);
+    }
+
+    private Refusal turnAwaySuspect() {
+        answersToSuspects.charge(0, ANSWER_NANOS);
+        return new Refusal(Reason.OVERLOADED, "too many messages from here were refused");
     }
 
     /** True if a write from there would be turned away, and so many were that it is not worth an answer. */
@@ -129,7 +153,7 @@ final class Triage {
             this.peer = peer;
             this.key = key;
             this.units = units;
-            admittedAt = standing == Standing.SUSPECT ? System.nanoTime() : 0;
+            admittedAt = standing == Standing.SUSPECT ? ticker.read() : 0;
         }
 
         boolean isTrusted() {
@@ -139,7 +163,7 @@ final class Triage {
         /** Says that the receiving thread is done with it. */
         void handedOn() {
             if (standing == Standing.SUSPECT) {
-                allSuspects.charge(0, Math.max(0, RECEIVER_SHARES * (System.nanoTime() - admittedAt) - SUSPECT_NANOS));
+                allSuspects.charge(0, Math.max(0, RECEIVER_SHARES * (ticker.read() - admittedAt) - SUSPECT_NANOS));
             }
         }
 

@@ -21,7 +21,7 @@ class FloodFilterTest {
     private static final InetSocketAddress NEIGHBOUR = new InetSocketAddress(InetAddress.getLoopbackAddress(), 2);
     private static final byte[] PUT = HexFormat.of().parseHex("40030001");
 
-    private final Triage triage = new Triage();
+    private final Triage triage = new Triage(new MovableTicker());
     private final List<Reason> counted = new ArrayList<>();
     private final FloodFilter filter =
             new FloodFilter(triage, new PathTunnel(), (identity, peer, refusal) -> counted.add(refusal.reason()));

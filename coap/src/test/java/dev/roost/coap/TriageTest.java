@@ -6,11 +6,15 @@ import com.google.common.net.InetAddresses;
 import dev.roost.verifier.Reason;
 import dev.roost.verifier.Refusal;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class TriageTest {
-    private final Triage triage = new Triage();
+    private final MovableTicker ticker = new MovableTicker();
+    private final Triage triage = new Triage(ticker);
 
     private static InetSocketAddress peer(int host, int port) {
         return new InetSocketAddress(InetAddresses.fromInteger(0x7f000000 + host), port);
@@ -61,6 +65,28 @@ class TriageTest {
         assertThat(crowdIn(10_000, i -> peer(2 + i, 1))).isEqualTo(2048);
         assertThat(crowdIn(1, i -> peer(1, 1))).isOne();
         assertThat(crowdIn(10_000, i -> peer(1, 2 + i))).isEqualTo(4096);
+    }
+
+    @Test
+    void aSuspectThatWaitsForItsAnswersGetsALongBurst() throws Refusal {
+        fail(10_000, i -> peer(1, 1));
+
+        assertThat(crowdIn(100, i -> peer(1, 1))).isBetween(1, 99);
+    }
+
+    @Test
+    void suspectsThatCrowdInLoseTheBurstAndKeepTheRate() throws Refusal {
+        fail(17, i -> peer(1, 1));
+        List<Triage.Ticket> waiting = new ArrayList<>();
+        for (int i = 0; i < 128; i++) {
+            waiting.add(triage.admit(peer(1, 1), 100));
+        }
+        assertThat(crowdIn(5000, i -> peer(1, 1))).isZero();
+        waiting.forEach(ticket -> ticket.settle(Triage.Outcome.REFUSED));
+
+        assertThat(crowdIn(1000, i -> peer(1, 1))).isZero();
+        ticker.advance(Duration.ofMillis(20));
+        assertThat(crowdIn(1000, i -> peer(1, 1))).isBetween(40, 50);
     }
 
     @Test
