@@ -37,7 +37,7 @@ final class Triage {
     /** Of their other writes, 2,000 at once and 500 a second are refused in words. */
     private static final long ANSWER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-    /** While all strangers together fail more than 2,500 times a second, a host may fail only 10 times. */
+    /** While all strangers, or all neighbours, fail over 2,500 times a second, a host of theirs may fail only 10 times. */
     private static final Duration CROWD_TOLERANCE = Duration.ofSeconds(2);
 
     private static final int CROWD_FACTOR = 40;
@@ -52,6 +52,7 @@ final class Triage {
     private final Debts allSuspects;
     private final Debts answersToSuspects;
     private final Debts allStrangers;
+    private final Debts allNeighbours;
     private final Semaphore neighboursRoom = new Semaphore(4096);
     private final Semaphore strangersRoom = new Semaphore(2048);
     private final Semaphore suspectsRoom = new Semaphore(128);
@@ -73,6 +74,7 @@ final class Triage {
         allSuspects = new Debts(1, SUSPECTS_TOLERANCE, ticker);
         answersToSuspects = new Debts(1, SUSPECTS_TOLERANCE, ticker);
         allStrangers = new Debts(1, CROWD_TOLERANCE, ticker);
+        allNeighbours = new Debts(1, CROWD_TOLERANCE, ticker);
     }
 
     /** Lets a write in, or refuses it as {@code overloaded}. */
@@ -181,9 +183,10 @@ final class Triage {
                 trusted.remove(key);
                 // Only what a sender does before it is a suspect counts against its neighbours.
                 if (!senders.isOverdrawn(key)) {
-                    hosts.charge(
-                            hash.ofHost(peer), HOST_FAILURE_NANOS * (allStrangers.isOverdrawn(0) ? CROWD_FACTOR : 1));
-                    allStrangers.charge(0, SUSPECT_NANOS);
+                    long host = hash.ofHost(peer);
+                    Debts crowd = hostsOfDevices.contains(host) ? allNeighbours : allStrangers;
+                    hosts.charge(host, HOST_FAILURE_NANOS * (crowd.isOverdrawn(0) ? CROWD_FACTOR : 1));
+                    crowd.charge(0, SUSPECT_NANOS);
                 }
                 senders.charge(key, SENDER_FAILURE_NANOS);
             }

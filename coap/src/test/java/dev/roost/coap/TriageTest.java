@@ -59,6 +59,16 @@ class TriageTest {
     }
 
     @Test
+    void aFloodOfStrangersLeavesAHostOfDevicesItsTolerance() throws Refusal {
+        triage.admit(peer(1, 60_000), 100).settle(Triage.Outcome.DEVICE_ACCEPTED);
+        fail(10_000, i -> peer(2 + i, 1));
+
+        fail(1600, i -> peer(1, 1 + i % 100));
+
+        assertThat(crowdIn(1000, i -> peer(1, 1000 + i))).isGreaterThan(985);
+    }
+
+    @Test
     void endlessNewAddressesLeaveRoomForProvenSensors() throws Refusal {
         triage.admit(peer(1, 1), 100).settle(Triage.Outcome.DEVICE_ACCEPTED);
 
